@@ -1,0 +1,64 @@
+"""Beats, blows and reactions, as functions of integers that the kernels compile too."""
+
+ABSORB, DODGE, DEFLECT = range(3)
+REACTIONS = ("absorb", "dodge", "deflect")
+BEATS = 6
+NEVER_WEARS = 1 << 30
+"""Stands for no `capacity` and for no `max_damage`."""
+
+
+def next_beat(beat: int) -> int:
+    return beat % BEATS + 1
+
+
+def is_reaction_beat(beat: int) -> bool:
+    return beat == 3 or beat == 5
+
+
+def has_beat(beat: int, first_beat: int, sixth_beat: bool, reacts_early: bool) -> bool:
+    if beat == BEATS:
+        return sixth_beat
+    return beat >= first_beat or (reacts_early and is_reaction_beat(beat))
+
+
+def lockout_after(cost: int) -> int:
+    """A lockout counts the beats that a fighter is out of, starting with the present one."""
+    return cost + 1
+
+
+def blow_damage(roll: int, target: int, multiplier: int, max_damage: int) -> int:
+    """The blow that an attack roll sends: 0 for a miss."""
+    if roll > target:
+        return 0
+    damage = roll // 10 * multiplier if roll >= 10 else (multiplier + 1) // 2
+    return min(damage, max_damage)
+
+
+def blow_bonus(foe_defense: int, ranged: bool, ranged_defense_bonus: int) -> int:
+    """What the weapon that sent a blow adds to the defense Target against it."""
+    return foe_defense + (ranged_defense_bonus if ranged else 0)
+
+
+def succeeds(roll: int, damage: int, target: int) -> bool:
+    return damage < roll <= target
+
+
+def success_ways(damage: int, target: int) -> int:
+    """How many of the 100 rolls succeed."""
+    return max(0, min(target, 100) - damage)
+
+
+def averted(reaction: int, roll: int, damage: int, target: int, capacity: int) -> int:
+    """How much of `damage` a defense roll keeps off. `capacity` is that of what deflects."""
+    if not succeeds(roll, damage, target):
+        return 0
+    return damage if reaction == DODGE else min(roll - damage, damage, capacity)
+
+
+def soaked(damage: int, dv: int, capacity: int) -> int:
+    """How much of a blow armor or cover takes."""
+    return min(damage, dv, capacity)
+
+
+def worn(capacity: int, used: int) -> int:
+    return capacity if capacity == NEVER_WEARS else capacity - used

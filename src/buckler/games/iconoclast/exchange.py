@@ -1,0 +1,143 @@
+"""Attacks and reactions in play: their prompts, and what each answer does."""
+
+from buckler.dice import D100, Dice, Throw
+from buckler.games import targeting
+from buckler.games.iconoclast import blows
+from buckler.games.iconoclast.blows import ABSORB, DODGE, REACTIONS
+from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.state import (
+    Guard,
+    State,
+    Strike,
+    attack_goal,
+    cost,
+    send,
+    weapon_damage,
+)
+from buckler.games.play import Event, Roll, Word, plain_event, total, working
+
+
+def end_turn(state: State, fighter: int) -> State:
+    state = state.with_body(fighter, state.bodies[fighter]._replace(acted=True))
+    return state._replace(actor=None, strike=None, guard=None, check=None)
+
+
+def declare(state: State, strike: Strike, log: list[Event]) -> State:
+    attacker, defender, word = strike.attacker, strike.defender, strike.word
+    verb = "ripostes at" if strike.riposte else "attacks"
+    manner = "" if word.facing == "front" else f" from the {word.facing}"
+    manner += ", unseen" * word.unseen + ", past any cover" * word.no_cover
+    text = f"{state.name(attacker)} {verb} {state.name(defender)} ({state.held(attacker).name})"
+    log.append(plain_event("attack", f"{text}{manner}.", attacker, defender))
+    if not strike.riposte:
+        foe = targeting.kept_foe(state, attacker, defender)
+        state = state.with_body(attacker, state.bodies[attacker]._replace(foe=foe))
+    return state._replace(strike=strike)
+
+
+def strike_prompt(state: State, strike: Strike) -> Roll:
+    if strike.damage:
+        return Roll(strike.attacker, "damage", Dice(strike.word.extra_dice, 10), strike.defender)
+    return Roll(strike.attacker, "attack", D100, strike.defender, total(attack_goal(state, strike)))
+
+
+def roll_strike(
+    state: State, strike: Strike, throw: Throw, modifier: int, log: list[Event]
+) -> State:
+    who, name = (strike.attacker, strike.defender), state.name(strike.attacker)
+    if strike.damage:
+        damage = strike.damage + max(0, throw.total + modifier)
+        log.append(Event("roll", who, f"Extra damage {throw}: the blow is now {damage}."))
+    else:
+        terms, weapon = [*attack_goal(state, strike), ("modifier", modifier)], state.held(who[0])
+        damage = weapon_damage(weapon, throw.total, total(terms))
+        text = f"{name} rolls {throw} to attack, against {working(terms)}: "
+        if not damage:
+            log.append(Event("miss", who, f"{text}a miss.", f"{name} misses."))
+            return end_turn(state, strike.attacker)
+        tens = throw.total // 10
+        factor = f"{tens} x {weapon.multiplier}" if tens else f"half of {weapon.multiplier}"
+        factor += f", at most {damage}" if damage == weapon.max_damage else ""
+        seen = f"{name} sends a blow at {state.name(strike.defender)}."
+        log.append(Event("blow", who, f"{text}a blow of {damage} ({factor}).", seen))
+        if strike.word.extra_dice:
+            return state._replace(strike=strike._replace(damage=damage))
+    blow = send(state, strike, damage)._replace(fresh=blows.is_reaction_beat(state.beat))
+    return end_turn(state._replace(blows=(*state.blows, blow)), strike.attacker)
+
+
+def lost_beats(beat: int, cost: int) -> list[int]:
+    """The beats that a reaction in `beat` loses."""
+    return [beat := blows.next_beat(beat) for _ in range(cost)]
+
+
+def guard_cost(state: State, guard: Guard) -> int:
+    usual = cost(state.fight.fighters[guard.fighter], guard.reaction)
+    return usual if guard.word.cost is None else guard.word.cost
+
+
+def react(state: State, fighter: int, reaction: int, word: Word, log: list[Event]) -> State:
+    guard, name = Guard(fighter, reaction, word), state.name(fighter)
+    lost = lost_beats(state.beat, guard_cost(state, guard))
+    if reaction == ABSORB:
+        text = f"{name} is locked out, and absorbs" if state.bodies[fighter].lockout else ""
+        text = text or f"{name} absorbs"
+    else:
+        text = f"{name} tries to {REACTIONS[reaction]}"
+    if lost:
+        text += f", and loses beat{'s' * (len(lost) > 1)} {' and '.join(map(str, lost))}"
+    log.append(plain_event(REACTIONS[reaction], f"{text}.", fighter))
+    return continue_guard(state, guard, log)
+
+
+def guard_prompt(state: State, guard: Guard) -> Roll:
+    danger, rolled = plight(state, guard.fighter, guard.word.modifier), len(guard.averted)
+    sender = [blow.sender for blow in danger.blows if not blow.unseen][rolled]
+    goal = total(danger.threats(guard.reaction)[rolled].terms)
+    return Roll(guard.fighter, "defense", D100, sender, goal)
+
+
+def roll_guard(state: State, guard: Guard, throw: Throw, modifier: int, log: list[Event]) -> State:
+    danger, name = plight(state, guard.fighter, guard.word.modifier), state.name(guard.fighter)
+    damage, terms = danger.threats(guard.reaction)[len(guard.averted)]
+    terms = [*terms, ("modifier", modifier)]
+    capacity = max(0, blows.worn(danger.capacity(guard.reaction), sum(guard.averted)))
+    amount = blows.averted(guard.reaction, throw.total, damage, total(terms), capacity)
+    if not blows.succeeds(throw.total, damage, total(terms)):
+        result = seen = "fails"
+    elif guard.reaction == DODGE:
+        result = seen = "dodges"
+    else:
+        result, seen = f"deflects {amount}", "deflects"
+    text = f"{name} rolls {throw}, needing over {damage} and at most {working(terms)}"
+    log.append(Event("roll", (guard.fighter,), f"{text}, and {result}.", f"{name} {seen}."))
+    return continue_guard(state, guard._replace(averted=(*guard.averted, amount)), log)
+
+
+def continue_guard(state: State, guard: Guard, log: list[Event]) -> State:
+    """Wait for the next defense roll or, when all are made, let the blows land."""
+    fighter, sheet = guard.fighter, state.fight.fighters[guard.fighter]
+    danger = plight(state, fighter)
+    if len(guard.averted) < len(danger.threats(guard.reaction)):
+        return state._replace(guard=guard)
+    arithmetic: list[str] = []
+    damage, wear, clean = danger.result(guard.reaction, guard.averted, arithmetic)
+    body, beats = state.bodies[fighter], guard_cost(state, guard)
+    lockout = max(body.lockout, blows.lockout_after(beats) if beats else 0)
+    text = f"{sheet.name} takes {damage} ({'; '.join(arithmetic)})"
+    text += f": Trauma {body.health} to {body.health - damage}."
+    seen = f"{sheet.name} is wounded." if damage else f"{sheet.name} is unhurt."
+    log.append(Event("damage", (fighter,), text, seen, {"damage": damage}))
+    for piece, before, after in zip(wear._fields, body.wear, wear, strict=True):
+        if before and not after:
+            kind = "break" if piece == "weapon" else "worn-out"
+            log.append(plain_event(kind, f"{sheet.name}'s {piece} is worn out.", fighter))
+    body = body._replace(health=body.health - damage, wear=wear, lockout=lockout)
+    in_flight = tuple(blow for blow in state.blows if blow.target != fighter or blow.fresh)
+    state = state.with_body(fighter, body)._replace(blows=in_flight)
+    if not state.up(fighter):
+        log.append(plain_event("down", f"{sheet.name} is down.", fighter))
+    elif clean and sheet.riposte:
+        sender = next(blow.sender for blow in danger.blows if not blow.unseen)
+        state = state._replace(ripostes=(*state.ripostes, Strike(fighter, sender, riposte=True)))
+    return end_turn(state, fighter)

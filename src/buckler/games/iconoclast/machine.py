@@ -1,0 +1,209 @@
+"""An Iconoclast fight as a state machine: the beats, who goes in each, and when it ends."""
+
+from buckler.dice import D100, Throw
+from buckler.games import play, targeting
+from buckler.games.iconoclast import blows, exchange
+from buckler.games.iconoclast.blows import ABSORB, REACTIONS
+from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.schema import Fighter, Rules
+from buckler.games.iconoclast.state import Check, State, Strike, check_goal, first_state
+from buckler.games.play import (
+    ATTACK,
+    NO_WORD,
+    Answer,
+    Decision,
+    End,
+    Event,
+    Lot,
+    Pending,
+    Roll,
+    Step,
+    Word,
+    total,
+)
+from buckler.games.schema import Fight
+
+
+def start(fight: Fight[Rules, Fighter]) -> Step[State]:
+    log = [play.round_event(1)]
+    return settle(first_state(fight), log), log
+
+
+def pending(state: State) -> Pending:
+    if _over(state):
+        return play.ending(state)
+    if state.strike:
+        return exchange.strike_prompt(state, state.strike)
+    if state.guard:
+        return exchange.guard_prompt(state, state.guard)
+    if check := state.check:
+        return Roll(check.fighter, "check", D100, goal=total(check_goal(state, check)))
+    first = _next_to_go(state)
+    if len(first) > 1:
+        return Lot(first)
+    fighter = first[0]
+    if _reacts(state, fighter):
+        danger = plight(state, fighter)
+        options = tuple(REACTIONS[reaction] for reaction in danger.reactions())
+        sender = next(blow.sender for blow in danger.blows if not blow.unseen)
+        return Decision(fighter, "reaction", options, sender)
+    armed = state.actor is not None or can_attack(state, fighter)
+    attacks = targeting.attack_options(state, targeting.foes(state, fighter) if armed else [])
+    return Decision(fighter, "action", (*attacks, "wait", "other"))
+
+
+def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
+    asked = pending(state)
+    play.check_answer(asked, answer)
+    assert not isinstance(asked, End)
+    log: list[Event] = []
+    if isinstance(asked, Lot):
+        assert isinstance(answer, int)
+        log.append(Event("lot", (answer,), f"{state.name(answer)} wins the tie by lot."))
+        state = state._replace(actor=answer)
+    elif isinstance(answer, Throw):
+        word.only(("modifier",), "a roll")
+        if state.strike:
+            state = exchange.roll_strike(state, state.strike, answer, word.modifier, log)
+        elif state.guard:
+            state = exchange.roll_guard(state, state.guard, answer, word.modifier, log)
+        elif state.check:
+            state = _roll_check(state, state.check, answer, word.modifier, log)
+    elif answer in REACTIONS:
+        word.only(("cost",) if answer == "absorb" else ("cost", "modifier"), str(answer))
+        state = exchange.react(state, asked.fighter, REACTIONS.index(answer), word, log)
+    else:
+        state = _act(state, asked.fighter, str(answer), word, log)
+    return settle(state, log), log
+
+
+def settle(state: State, log: list[Event]) -> State:
+    while True:
+        state = _call_off(state, log)
+        if _over(state):
+            log.append(play.end_event(state))
+            return state._replace(actor=None, strike=None, check=None, ripostes=())
+        if state.strike or state.guard or state.check:
+            return state
+        if first := _next_to_go(state):
+            fighter = first[0]
+            if len(first) > 1 or not _reacts(state, fighter):
+                return state
+            if plight(state, fighter).reactions() != [ABSORB]:
+                return state
+            state = exchange.react(state, fighter, ABSORB, NO_WORD, log)
+        elif state.ripostes:
+            riposte, *later = state.ripostes
+            state = exchange.declare(state._replace(ripostes=tuple(later)), riposte, log)
+        else:
+            state = _next_beat(state, log)
+
+
+def at_rest(state: State) -> bool:
+    busy = state.strike or state.guard or state.check or state.ripostes or state.actor is not None
+    if busy or any(blow.fresh for blow in state.blows):
+        return False
+    return all(each.last_round is None for each in state.modifiers)
+
+
+def waiting(state: State) -> list[int]:
+    """Those who have yet to act or react in this beat."""
+    fighters = range(len(state.bodies))
+    if blows.is_reaction_beat(state.beat):
+        targets = {blow.target for blow in state.blows if not blow.fresh}
+        return [who for who in fighters if who in targets and state.has_beat(who, state.beat)]
+    if len(play.sides_up(state)) < 2:
+        return []
+    # If nobody has an action beat, all may wait in beat 4, so that the fight still has prompts.
+    idle = state.beat == 4 and not any(state.up(who) and can_attack(state, who) for who in fighters)
+    return [
+        who
+        for who, body in enumerate(state.bodies)
+        if state.up(who) and not body.acted and not body.lockout
+        if idle or state.has_beat(who, state.beat)
+    ]
+
+
+def can_attack(state: State, fighter: int) -> bool:
+    """Whether he has any action beat."""
+    return state.has_beat(fighter, 4) or state.has_beat(fighter, 6)
+
+
+def _over(state: State) -> bool:
+    return not state.blows and len(play.sides_up(state)) < 2
+
+
+def _reacts(state: State, fighter: int) -> bool:
+    reaction_beat = blows.is_reaction_beat(state.beat) and state.has_beat(fighter, state.beat)
+    return reaction_beat and bool(state.landing(fighter))
+
+
+def _next_to_go(state: State) -> tuple[int, ...]:
+    if state.actor is not None:
+        return (state.actor,)
+    sheets, ready = state.fight.fighters, waiting(state)
+    highest = max((sheets[who].pa for who in ready), default=0)
+    first = tuple(who for who in ready if sheets[who].pa == highest)
+    return first if blows.is_reaction_beat(state.beat) else first[:1]
+
+
+def _next_beat(state: State, log: list[Event]) -> State:
+    beat = blows.next_beat(state.beat)
+    bodies = (body._replace(acted=False, lockout=max(0, body.lockout - 1)) for body in state.bodies)
+    in_flight = (blow._replace(fresh=False) if blow.fresh else blow for blow in state.blows)
+    state = state._replace(beat=beat, bodies=tuple(bodies), blows=tuple(in_flight))
+    if beat > 1:
+        return state
+    round = state.round + 1
+    log.append(play.round_event(round))
+    return state._replace(round=round, modifiers=play.lasting(state.modifiers, round, log))
+
+
+def _call_off(state: State, log: list[Event]) -> State:
+    """Drop whatever is aimed at, or under way for, a fighter who is no longer up."""
+    if not all(state.up(blow.target) for blow in state.blows):
+        state = state._replace(blows=tuple(blow for blow in state.blows if state.up(blow.target)))
+    if state.ripostes:
+        both_up = (it for it in state.ripostes if state.up(it.attacker) and state.up(it.defender))
+        state = state._replace(ripostes=tuple(both_up))
+    if (strike := state.strike) and not (state.up(strike.attacker) and state.up(strike.defender)):
+        who = (strike.attacker, strike.defender)
+        log.append(play.plain_event("called-off", "The attack comes to nothing.", *who))
+        state = state._replace(strike=None)
+    if state.guard and not state.up(state.guard.fighter):
+        state = state._replace(guard=None)
+    if state.check and not state.up(state.check.fighter):
+        state = state._replace(check=None)
+    if state.actor is not None and not state.up(state.actor):
+        state = state._replace(actor=None)
+    return state
+
+
+def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) -> State:
+    name = state.name(fighter)
+    if option.startswith(ATTACK):
+        word.only(play.ATTACK_WORDS, "an attack")
+        strike = Strike(fighter, targeting.target_of(state, option), word)
+        return exchange.declare(state, strike, log)
+    if option == "other":
+        word.only(play.OTHER_WORDS, option)
+        log.append(play.other_event(name, fighter, word))
+        check = Check(fighter, word)
+        return state._replace(check=check) if word.check else _finish_other(state, check, log)
+    word.only((), option)
+    log.append(play.plain_event(option, f"{name} waits.", fighter))
+    return exchange.end_turn(state, fighter)
+
+
+def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: list[Event]) -> State:
+    terms = [*check_goal(state, check), ("modifier", modifier)]
+    success = throw.total <= total(terms)
+    log.append(play.check_event(state.name(check.fighter), check.fighter, throw, terms, success))
+    return _finish_other(state, check, log)
+
+
+def _finish_other(state: State, check: Check, log: list[Event]) -> State:
+    fighter, cost = check.fighter, check.word.health_cost
+    body = state.bodies[fighter]
+    state = state.with_body(fighter, body._replace(health=body.health - cost))
+    return play.log_cost(exchange.end_turn(state, fighter), fighter, cost, log)

@@ -1,0 +1,150 @@
+"""One reaction: the rolls that it takes, what gets through, and the exact spread of both."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from buckler.games.iconoclast import blows
+from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
+from buckler.games.iconoclast.schema import Fighter, Shield
+from buckler.games.iconoclast.state import Blow, State, Wear, base_target, deflector
+from buckler.games.play import Term, total
+
+
+class Threat(NamedTuple):
+    """What one defense roll must beat, and the sum of the Target that it must stay within."""
+
+    damage: int
+    terms: list[Term]
+
+
+class Result(NamedTuple):
+    """What a beat's blows did to a fighter. `clean`: he deflected all of the seen damage."""
+
+    damage: int
+    wear: Wear
+    clean: bool
+
+
+class Plight(NamedTuple):
+    """A fighter with blows landing on him."""
+
+    fighter: Fighter
+    wear: Wear
+    blows: tuple[Blow, ...]
+    target: list[Term]
+    each: bool
+    locked: bool
+
+    def reactions(self) -> list[int]:
+        """The reactions open to him."""
+        if self.locked or all(blow.unseen for blow in self.blows):
+            return [ABSORB]
+        return [ABSORB, DODGE, DEFLECT] if deflector(self.fighter, self.wear) else [ABSORB, DODGE]
+
+    def threats(self, reaction: int) -> list[Threat]:
+        """One Threat for each roll that a reaction takes."""
+        seen = [blow for blow in self.blows if not blow.unseen]
+        if reaction == ABSORB or not seen:
+            return []
+        tool = deflector(self.fighter, self.wear) if reaction == DEFLECT else None
+        terms = [*self.target, (tool.name, tool.deflect_bonus)] if tool else self.target
+        wits = self.fighter.ranged_defense_bonus
+        threats = []
+        for group in [[blow] for blow in seen] if self.each else [seen]:
+            bonus = min(blows.blow_bonus(blow.foe_defense, blow.ranged, wits) for blow in group)
+            damage = sum(blow.damage for blow in group)
+            threats.append(Threat(damage, [*terms, ("foe's weapon", bonus)]))
+        return threats
+
+    def hopeful(self, reaction: int) -> bool:
+        """Whether a reaction is open to him and one of its rolls could succeed."""
+        return reaction in self.reactions() and any(
+            blows.success_ways(threat.damage, total(threat.terms))
+            for threat in self.threats(reaction)
+        )
+
+    def capacity(self, reaction: int) -> int:
+        """The most that a reaction can keep off in this beat."""
+        tool = deflector(self.fighter, self.wear)
+        if reaction != DEFLECT or tool is None:
+            return NEVER_WEARS
+        return self.wear.shield if isinstance(tool, Shield) else self.wear.weapon
+
+    def result(self, reaction: int, averted: Sequence[int], log: list[str] | None = None) -> Result:
+        """What gets through when each roll has `averted` so much. `log` takes the arithmetic."""
+        weapon, shield, armor, cover = self.wear
+        if reaction == DEFLECT:
+            left = blows.worn(self.capacity(reaction), sum(averted))
+            tool = deflector(self.fighter, self.wear)
+            weapon, shield = (weapon, left) if isinstance(tool, Shield) else (left, shield)
+        armor_dv = self.fighter.armor.dv if self.fighter.armor else 0
+        cover_dv = self.fighter.cover.dv if self.fighter.cover else 0
+        rolls, spare, taken, seen = iter(averted), 0, 0, 0
+        for blow in self.blows:
+            kept_off = 0
+            if not blow.unseen:
+                spare += next(rolls, 0)
+                kept_off = min(spare, blow.damage)
+                spare -= kept_off
+                seen += blow.damage
+            damage = blow.damage - kept_off
+            by_cover = 0 if blow.no_cover else blows.soaked(damage, cover_dv, cover)
+            by_armor = blows.soaked(damage - by_cover, armor_dv, armor)
+            cover, armor = blows.worn(cover, by_cover), blows.worn(armor, by_armor)
+            taken += damage - by_cover - by_armor
+            if log is not None:
+                verb = "dodged" if reaction == DODGE else "deflected"
+                losses = ((verb, kept_off), ("cover", by_cover), ("armor", by_armor))
+                log.append(f"{blow.damage}" + "".join(f" - {n} {by}" for by, n in losses if n))
+        clean = reaction == DEFLECT and sum(averted) == seen > 0
+        return Result(taken, Wear(weapon, shield, armor, cover), clean)
+
+    def spread(self, reaction: int) -> Counter[Result]:
+        """Every Result of a reaction with its ways, out of 100 to the power of its rolls."""
+        threats = self.threats(reaction)
+        if len(threats) > 1:
+            return self._spread_blow_by_blow(reaction, threats)
+        results: Counter[Result] = Counter()
+        for threat in threats:
+            capacity, target = self.capacity(reaction), total(threat.terms)
+            for amount, ways in averted_ways(reaction, threat.damage, target, capacity):
+                results[self.result(reaction, [amount])] += ways
+        return results or Counter({self.result(reaction, []): 1})
+
+    def _spread_blow_by_blow(self, reaction: int, threats: list[Threat]) -> Counter[Result]:
+        # Paths that agree so far are merged, or many blows would have too many of them.
+        paths = {Result(0, self.wear, False): (tuple[int, ...](), 1)}
+        seen = [place for place, blow in enumerate(self.blows) if not blow.unseen]
+        for threat, end in zip(threats, [*seen[1:], len(self.blows)], strict=True):
+            so_far, earlier, paths = self._replace(blows=self.blows[:end]), paths, {}
+            for path, path_ways in earlier.values():
+                capacity = blows.worn(self.capacity(reaction), sum(path))
+                options = averted_ways(reaction, threat.damage, total(threat.terms), capacity)
+                for amount, ways in options:
+                    longer = (*path, amount)
+                    key = so_far.result(reaction, longer)
+                    paths[key] = (longer, paths.get(key, ((), 0))[1] + path_ways * ways)
+        return Counter({result: ways for result, (_, ways) in paths.items()})
+
+
+def plight(state: State, fighter: int, modifier: int = 0) -> Plight:
+    body = state.bodies[fighter]
+    return Plight(
+        state.fight.fighters[fighter],
+        body.wear,
+        state.landing(fighter),
+        [*base_target(state, fighter, "defense"), ("modifier", modifier)],
+        state.fight.rules.options.several_blows == "each",
+        body.lockout > 0,
+    )
+
+
+@lru_cache(maxsize=8192)
+def averted_ways(
+    reaction: int, damage: int, target: int, capacity: int
+) -> tuple[tuple[int, int], ...]:
+    """What one defense roll can keep off, with its ways out of 100."""
+    amounts = (blows.averted(reaction, roll, damage, target, capacity) for roll in range(1, 101))
+    return tuple(Counter(amounts).items())

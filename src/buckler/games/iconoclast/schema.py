@@ -1,0 +1,144 @@
+"""Iconoclast's rules and fighters as files state them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from buckler.games.schema import (
+    WHOLE,
+    Amount,
+    BaseFighter,
+    BaseRules,
+    Bonus,
+    Complaint,
+    Document,
+    Fight,
+    Flag,
+    Health,
+    Limit,
+    Model,
+    Name,
+    Positive,
+    one_of,
+    read_limit,
+)
+from buckler.words import fold, quoted
+
+HAS_APPROACH = False
+
+SeveralBlows = Literal["total", "each"]
+Tactics = Literal["auto", "absorb", "dodge", "deflect", "best"]
+Cost = Annotated[int, Field(ge=0, le=6), WHOLE]
+
+_FIRST_BEATS = ((40, 1), (30, 2), (20, 3), (11, 4))
+_EXAMPLES = {
+    "weapon": '{ name = "katana", multiplier = 10 }',
+    "shield": '{ name = "lid", deflect_bonus = 10 }',
+    "armor": "{ dv = 5, capacity = 50 }",
+    "cover": "{ dv = 10 }",
+}
+
+
+class Weapon(Model):
+    name: Name = "weapon"
+    multiplier: Positive = Field(description="Times the roll's tens digit, the blow's damage.")
+    max_damage: Annotated[Health | None, BeforeValidator(read_limit)] = None
+    deflects: Flag = Field(True, description="Whether he can deflect with it.")
+    deflect_bonus: Bonus = Field(0, description="Added to the Target of a deflect.")
+    capacity: Limit = Field(None, description="What it can deflect in all, under parry_wear.")
+    ranged: Flag = False
+    foe_defense: Bonus = Field(0, description="Added to the defense Target of its victim.")
+
+
+class Shield(Model):
+    name: Name = "shield"
+    deflect_bonus: Bonus = Field(0, description="Added to the Target of a deflect.")
+    capacity: Limit = Field(None, description="What it can deflect in all, under parry_wear.")
+
+
+class Layer(Model):
+    """Armor or cover."""
+
+    name: Name | None = None
+    dv: Amount = Field(description="The most that it soaks of one blow.")
+    capacity: Limit = Field(None, description="What it can soak in all.")
+
+
+FIST = Weapon.model_construct(name="fist", multiplier=1, deflects=False)
+
+
+class Options(Model):
+    react_before_first_beat: Flag = Field(True, description="Everyone has both reaction beats.")
+    several_blows: Annotated[SeveralBlows, one_of("value", SeveralBlows)] = Field(
+        "total", description="One roll against a beat's blows, or one against each."
+    )
+    parry_wear: Flag = Field(False, description="What deflects wears out, as in FORGE Gold.")
+
+
+class Rules(BaseRules):
+    options: Options = Field(default_factory=Options)
+
+
+class Fighter(BaseFighter):
+    pa: Positive = Field(description="PA: adds to every Target, and sets his first beat.")
+    combat: Amount = Field(description="Combat: adds to every Target.")
+    trauma: Health = Field(description="His health. 90 is average.")
+    weapon: Weapon = FIST
+    shield: Shield | None = None
+    armor: Layer | None = None
+    cover: Layer | None = None
+    attack_bonus: Bonus = Field(0, description="Added to his attack Target.")
+    defense_bonus: Bonus = Field(0, description="Added to his defense Target.")
+    ranged_defense_bonus: Bonus = Field(0, description="Added against ranged weapons only.")
+    first_beat: Annotated[int, Field(ge=1, le=5), WHOLE] | None = Field(
+        None, description="Default: by PA."
+    )
+    sixth_beat: Flag = Field(False, description="He also acts in beat 6.")
+    dodge_cost: Cost = Field(2, description="Beats that a dodge loses.")
+    deflect_cost: Cost = Field(1, description="Beats that a deflect loses.")
+    riposte: Flag = Field(False, description="A whole deflect earns a free attack.")
+    unseen: Flag = Field(False, description="His blows can only be absorbed.")
+    tactics: Annotated[Tactics, one_of("tactics", Tactics)] = "auto"
+
+    @property
+    def opening_beat(self) -> int:
+        """`first_beat`, or the one that his PA gives."""
+        return self.first_beat or next((beat for pa, beat in _FIRST_BEATS if self.pa >= pa), 5)
+
+
+def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
+    fighter, complaints = dict(fighter), list[Complaint]()
+    for slot, example in _EXAMPLES.items():
+        if isinstance(word := fighter.get(slot), str):
+            del fighter[slot]
+            if fold(word) != "none" and (slot, fold(word)) != ("weapon", "fist"):
+                cause = f"must be a table such as {example}, not {quoted(word)}"
+                complaints.append(((slot,), cause))
+    return fighter, complaints
+
+
+def faults(rules: Rules, fighter: Fighter) -> Iterator[Complaint]:
+    return iter(())
+
+
+def rule_faults(rules: Rules) -> Iterator[Complaint]:
+    return iter(())
+
+
+def warnings(fight: Fight[Rules, Fighter]) -> Iterator[str]:
+    for fighter in fight.fighters:
+        if fighter.opening_beat > 4 and not fighter.sixth_beat:
+            yield f"{fighter.name} (PA {fighter.pa}) has no action beat, so he cannot attack"
+        tools = (fighter.weapon, fighter.shield)
+        wears = any(tool and tool.capacity is not None for tool in tools)
+        if wears and not fight.rules.options.parry_wear:
+            yield f"{fighter.name}'s weapon or shield has a capacity, which needs parry_wear"
+
+
+def idle(rules: Rules, stated: Iterable[str]) -> list[str]:
+    return []
+
+
+def require_playable(rules: Rules) -> None:
+    """Whole fights can be fought under all Iconoclast rules."""

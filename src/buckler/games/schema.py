@@ -1,0 +1,175 @@
+"""What the games' file schemas share: forgiving field types, and what a fighter and rules are."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Generic, Literal, NamedTuple, Protocol, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from typing_extensions import TypeVar
+
+from buckler import limits
+from buckler.words import find, fold, plain_signs, printable, quoted, unknown
+
+Document = dict[str, Any]
+FieldPath = tuple[str | int, ...]
+Complaint = tuple[FieldPath, str]
+
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,18})(?:[.,]0{1,2})?")
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def read_whole(value: object) -> int:
+    """A whole number, also as `"12"` or `12.0`."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if isinstance(value, str | float) and (match := _WHOLE.fullmatch(plain_signs(str(value)))):
+        return int(match[1] + match[2])
+    raise ValueError(f"must be a whole number, not {quoted(value)}")
+
+
+def read_limit(value: object) -> int | None:
+    """A whole number, or `"none"` for no limit."""
+    if value is None or (isinstance(value, str) and fold(value) in ("none", "nolimit")):
+        return None
+    return read_whole(value)
+
+
+def read_flag(value: object) -> bool:
+    """True or false, also as `"yes"` or `"FALSE"`."""
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and (word := value.strip().lower()) in _FLAGS:
+        return _FLAGS[word]
+    raise ValueError(f"must be true or false, not {quoted(value)}")
+
+
+def read_name(value: object) -> str:
+    """A name in any script, without stray spaces."""
+    if not isinstance(value, str):
+        raise ValueError(f"must be text in quotes, not {quoted(value)}")
+    name = " ".join(unicodedata.normalize("NFC", value).strip("\u200b\ufeff").split())
+    if not 1 <= len(name) <= limits.NAME_LENGTH:
+        raise ValueError(f"must have 1 to {limits.NAME_LENGTH} characters")
+    if printable(name) != name:
+        raise ValueError(f"{quoted(name)} holds a control character")
+    return name
+
+
+def one_of(what: str, choices: Any, **synonyms: str) -> BeforeValidator:
+    """A validator that takes any spelling of one of a Literal's words."""
+    known = get_args(choices)
+
+    def read(value: object) -> str:
+        if not isinstance(value, str):
+            raise ValueError(f"must be one of {', '.join(known)}, not {quoted(value)}")
+        if word := find(value, known) or synonyms.get(fold(value)):
+            return word
+        raise ValueError(unknown(what, value, known))
+
+    return BeforeValidator(read)
+
+
+WHOLE = BeforeValidator(read_whole)
+Bonus = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER), WHOLE]
+Amount = Annotated[int, Field(ge=0, le=limits.NUMBER), WHOLE]
+Positive = Annotated[int, Field(ge=1, le=limits.NUMBER), WHOLE]
+Health = Annotated[int, Field(ge=1, le=limits.HEALTH), WHOLE]
+Limit = Annotated[Annotated[int, Field(ge=0, le=limits.HEALTH)] | None, BeforeValidator(read_limit)]
+Flag = Annotated[bool, BeforeValidator(read_flag)]
+Name = Annotated[str, BeforeValidator(read_name)]
+Targeting = Literal["spread", "weakest", "random"]
+
+
+class Model(BaseModel):
+    """An immutable table of a file."""
+
+    # Building on first use keeps the other game's schema out of start-up.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class BaseFighter(Model):
+    """A fighter's sheet: what the fight does not change."""
+
+    name: Name = Field(description="Unique in the fight.")
+    side: Name = Field(description="Who he fights for. Default: his name.")
+    targeting: Annotated[Targeting, one_of("targeting", Targeting)] = Field(
+        "spread", description="How he picks a foe."
+    )
+    tactics: str
+
+
+class BaseRules(Model):
+    """Rules with everything that they extend worked in."""
+
+    game: Name = Field(description="The game. Only rules that extend no others state it.")
+    name: str = Field("", description="What results call these rules. Default: the file's name.")
+    description: str = Field("", description="One line on what these rules are.")
+    options: Model
+
+
+R = TypeVar("R", bound=BaseRules, default=Any, covariant=True)
+F = TypeVar("F", bound=BaseFighter, default=Any, covariant=True)
+
+
+class Origin(NamedTuple):
+    """What a fight was read from, so that it can be read again with changes."""
+
+    file: str
+    document: Document
+    lines: Mapping[FieldPath, int]
+    folder: Path | None
+    base: BaseRules | None = None
+
+
+@dataclass(frozen=True)
+class Fight(Generic[R, F]):
+    """Fighters and the rules that they fight under, checked and ready to play or analyze."""
+
+    rules: R
+    fighters: tuple[F, ...]
+    approach: int = 0
+    title: str = ""
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    origin: Origin | None = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """The sides' names, in file order."""
+        return tuple(dict.fromkeys(fighter.side for fighter in self.fighters))
+
+    def __hash__(self) -> int:
+        # Every state holds its fight, and enumeration hashes states by the million.
+        return hash(self.sides)
+
+
+class Schema(Protocol):
+    """A game's part of the file formats: its `schema` module."""
+
+    @property
+    def Rules(self) -> type[BaseRules]: ...
+    @property
+    def Fighter(self) -> type[BaseFighter]: ...
+    @property
+    def HAS_APPROACH(self) -> bool: ...
+
+    def equip(self, rules: Any, fighter: Document, /) -> tuple[Document, list[Complaint]]:
+        """A fighter's fields with his gear as the rules name it, and what gear is unknown."""
+
+    def faults(self, rules: Any, fighter: Any, /) -> Iterator[Complaint]:
+        """What is illegal about a fighter whose fields are each in order."""
+
+    def rule_faults(self, rules: Any, /) -> Iterator[Complaint]:
+        """What is illegal about rules whose fields are each in order."""
+
+    def warnings(self, fight: Fight, /) -> Iterator[str]:
+        """What is legal but probably not meant."""
+
+    def idle(self, rules: Any, stated: Iterable[str], /) -> list[str]:
+        """Those of the stated options, and `matrix`, that have no effect under these rules."""
+
+    def require_playable(self, rules: Any, /) -> None:
+        """Raise IllegalError if whole fights cannot be fought under these rules."""

@@ -1,0 +1,13 @@
+"""The Fantasy Trip, and Sgt Hulka's house rule "Active Defense: the Block"."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from buckler.games.kernels import Kernels
+    from buckler.games.odds import Odds
+    from buckler.games.play import Machine, Tactics
+    from buckler.games.schema import Schema
+    from buckler.games.tft import kernels, machine, odds, schema, tactics
+
+    # The type checker holds each part to its interface.
+    _PARTS: tuple[Schema, Machine, Tactics, Odds, Kernels] = schema, machine, tactics, odds, kernels

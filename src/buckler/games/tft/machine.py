@@ -1,0 +1,177 @@
+"""A TFT fight as a state machine: who acts, what he may do, and when it ends."""
+
+from typing import cast
+
+from buckler.dice import Throw
+from buckler.games import play, targeting
+from buckler.games.play import (
+    ATTACK,
+    NO_WORD,
+    Answer,
+    Decision,
+    End,
+    Event,
+    Lot,
+    Pending,
+    Roll,
+    Step,
+    Word,
+    total,
+)
+from buckler.games.schema import Fight
+from buckler.games.tft import attack, conditions
+from buckler.games.tft.exchange import THREE_DICE, procedure
+from buckler.games.tft.schema import Fighter, Rules, require_playable
+from buckler.games.tft.stance import Action, allowed_actions, arms, weapon_name
+from buckler.games.tft.state import Check, State, attack_dx, charging, check_goal, first_state
+
+_ACTIONS = {
+    "stand": "{name} stands up.",
+    "pick-up": "{name} picks up the {weapon}.",
+    "draw": "{name} draws the {weapon}.",
+    "switch": "{name} switches to the {weapon}.",
+    "reload": "{name} reloads.",
+    "wait": "{name} waits.",
+}
+
+
+def start(fight: Fight[Rules, Fighter]) -> Step[State]:
+    require_playable(fight.rules)
+    log = [play.round_event(1)]
+    return settle(first_state(fight), log), log
+
+
+def pending(state: State) -> Pending:
+    if len(play.sides_up(state)) < 2:
+        return play.ending(state)
+    if state.attack:
+        return attack.prompt(state, state.attack)
+    if check := state.check:
+        return Roll(check.fighter, "check", THREE_DICE, goal=total(check_goal(state, check)))
+    first = _next_to_act(state)
+    if len(first) > 1:
+        return Lot(first)
+    options: list[str] = []
+    for action in actions(state, first[0]):
+        foes = targeting.foes(state, first[0])
+        options += targeting.attack_options(state, foes) if action == "attack" else [action]
+    return Decision(first[0], "action", (*options, "wait", "other"))
+
+
+def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
+    asked = pending(state)
+    play.check_answer(asked, answer)
+    assert not isinstance(asked, End)
+    log: list[Event] = []
+    if isinstance(asked, Lot):
+        assert isinstance(answer, int)
+        log.append(Event("lot", (answer,), f"{state.name(answer)} wins the tie by lot."))
+        state = state._replace(actor=answer)
+    elif isinstance(answer, Throw):
+        word.only(("modifier",), "a roll")
+        if state.attack:
+            state = attack.roll(state, state.attack, answer, word.modifier, log)
+        elif state.check:
+            state = _roll_check(state, state.check, answer, word.modifier, log)
+    elif state.attack:
+        word.only((), str(answer))
+        state = attack.choose(state, state.attack, str(answer), log)
+    else:
+        state = _act(state, asked.fighter, str(answer), word, log)
+    return settle(state, log), log
+
+
+def settle(state: State, log: list[Event]) -> State:
+    state = _call_off(state, log)
+    if len(play.sides_up(state)) < 2:
+        log.append(play.end_event(state))
+        return state._replace(actor=None, attack=None, check=None)
+    if state.attack or state.check or waiting(state):
+        return state
+    round = state.round + 1
+    log.append(play.round_event(round))
+    bodies = (
+        body._replace(acted=False, defending=False, taken=0, blocks=0) for body in state.bodies
+    )
+    modifiers = play.lasting(state.modifiers, round, log)
+    return state._replace(round=round, bodies=tuple(bodies), modifiers=modifiers)
+
+
+def at_rest(state: State) -> bool:
+    busy = state.attack or state.check or state.actor is not None
+    return not busy and all(each.last_round is None for each in state.modifiers)
+
+
+def actions(state: State, fighter: int) -> list[Action]:
+    """The actions open to a fighter besides `wait` and `other`."""
+    return allowed_actions(
+        arms(state.fight.rules, state.fight.fighters[fighter]),
+        state.bodies[fighter].stance,
+        conditions.approaching(state.round, state.fight.approach),
+    )
+
+
+def waiting(state: State) -> list[int]:
+    """Those who are up and have yet to act in this round."""
+    return [who for who, body in enumerate(state.bodies) if not body.acted and state.up(who)]
+
+
+def initiative(state: State, fighter: int) -> int:
+    return conditions.initiative(total(attack_dx(state, fighter)), charging(state, fighter))
+
+
+def _next_to_act(state: State) -> tuple[int, ...]:
+    if state.actor is not None:
+        return (state.actor,)
+    ranks = {who: initiative(state, who) for who in waiting(state)}
+    highest = max(ranks.values())
+    return tuple(who for who, rank in ranks.items() if rank == highest)
+
+
+def _call_off(state: State, log: list[Event]) -> State:
+    """Drop whatever was under way for a fighter whom the referee has put out of it."""
+    if (under_way := state.attack) and not (
+        state.up(under_way.attacker) and state.up(under_way.defender)
+    ):
+        who = (under_way.attacker, under_way.defender)
+        log.append(play.plain_event("called-off", "The attack comes to nothing.", *who))
+        state = state._replace(attack=None, actor=under_way.attacker)
+    if state.check and not state.up(state.check.fighter):
+        state = state._replace(check=None)
+    if state.actor is not None and state.actor not in waiting(state):
+        state = state._replace(actor=None)
+    return state
+
+
+def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) -> State:
+    sheet = state.fight.fighters[fighter]
+    if option.startswith(ATTACK):
+        word.only(play.ATTACK_WORDS, "an attack")
+        return attack.declare(state, fighter, targeting.target_of(state, option), word, log)
+    if option == "other":
+        word.only(play.OTHER_WORDS, option)
+        log.append(play.other_event(sheet.name, fighter, word))
+        check = Check(fighter, word)
+        return state._replace(check=check) if word.check else _finish_other(state, check, log)
+    word.only((), option)
+    state = attack.end_turn(state, fighter, cast(Action, option))
+    weapon = weapon_name(sheet, state.bodies[fighter].stance.hand)
+    text = _ACTIONS[option].format(name=sheet.name, weapon=weapon)
+    log.append(play.plain_event(option, text, fighter))
+    return state
+
+
+def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: list[Event]) -> State:
+    terms = [*check_goal(state, check), ("modifier", modifier)]
+    success = procedure(state.fight.rules).grading.succeeds(throw.total, total(terms))
+    log.append(play.check_event(state.name(check.fighter), check.fighter, throw, terms, success))
+    return _finish_other(state, check, log)
+
+
+def _finish_other(state: State, check: Check, log: list[Event]) -> State:
+    # Effort is no blow: it does not count toward a stun or a fall.
+    fighter, cost = check.fighter, check.word.health_cost
+    state = attack.end_turn(state, fighter, "other")
+    body = state.bodies[fighter]
+    state = state.with_body(fighter, body._replace(health=body.health - cost))
+    return play.log_cost(state, fighter, cost, log)
