@@ -1,0 +1,1 @@
+"""Questions about whole fights: who wins, how fast, and what a change does."""

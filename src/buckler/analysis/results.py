@@ -1,0 +1,104 @@
+"""What analysis finds out about a fight."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Literal
+
+from buckler.games.schema import Document, Fight
+
+Method = Literal["auto", "exact", "sample"]
+Progress = Callable[[float], None]
+"""Is told, now and then, the share of the work that is done. It may raise to stop the work."""
+
+Z95 = 1.959963984540054
+
+
+def wilson(chance: float, fights: int) -> tuple[float, float]:
+    """The 95% interval of a sampled chance, which has a width even at 0 and 1."""
+    pull = Z95**2 / fights
+    middle = (chance + pull / 2) / (1 + pull)
+    half = Z95 * sqrt(max(0, chance * (1 - chance)) / fights + pull / (4 * fights)) / (1 + pull)
+    return 0.0 if chance == 0 else middle - half, 1.0 if chance == 1 else middle + half
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """How a fight goes. `win`, `draw`, `stalemate` and `unfinished` sum to 1.
+
+    Means and percentiles are over the fights that end, and None if none does. `ends_in[r - 1]`
+    is the chance that it ends in round r; an exact result lists rounds at least to `p90_rounds`.
+    `fights`, `seed` and `rounds_error` (of `mean_rounds`, at 95%) belong to samples.
+    """
+
+    fight: Fight = field(repr=False)
+    method: Literal["exact", "sample"]
+    win: Mapping[str, float]
+    draw: float
+    stalemate: float
+    unfinished: float
+    down: Mapping[str, float]
+    mean_rounds: float | None
+    median_rounds: int | None
+    p90_rounds: int | None
+    mean_rolls: float | None
+    mean_drops: float | None
+    mean_breaks: float | None
+    ends_in: tuple[float, ...] = field(repr=False)
+    fights: int | None = None
+    seed: int | None = None
+    rounds_error: float | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def rules(self) -> str:
+        """The name of the rules."""
+        return str(self.fight.rules.name)
+
+    @property
+    def score(self) -> dict[str, float]:
+        """Each side's wins plus half of what nobody wins. Empty unless there are two sides."""
+        shared = (self.draw + self.stalemate + self.unfinished) / 2
+        return {side: win + shared for side, win in self.win.items()} if len(self.win) == 2 else {}
+
+    @property
+    def interval(self) -> dict[str, tuple[float, float]]:
+        """The 95% interval of each side's chance to win. Empty for an exact result."""
+        fights = self.fights
+        return {side: wilson(win, fights) for side, win in self.win.items()} if fights else {}
+
+    def to_json(self) -> Document:
+        """The document that `buckler analyze --json` prints."""
+        document = {
+            "rules": self.rules,
+            "method": self.method,
+            "win": dict(self.win),
+            "draw": self.draw,
+            "stalemate": self.stalemate,
+            "unfinished": self.unfinished,
+            "mean_rounds": self.mean_rounds,
+            "median_rounds": self.median_rounds,
+            "p90_rounds": self.p90_rounds,
+            "mean_rolls": self.mean_rolls,
+            "mean_drops": self.mean_drops,
+            "mean_breaks": self.mean_breaks,
+            "score": self.score,
+            "fighters": {name: {"down": chance} for name, chance in self.down.items()},
+            "notes": list(self.notes),
+        }
+        if self.method == "sample":
+            interval = {side: list(bounds) for side, bounds in self.interval.items()}
+            document |= {"fights": self.fights, "seed": self.seed, "interval": interval}
+        return document
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One fight under several rules. `summary` says what changed from the first."""
+
+    results: tuple[Analysis, ...]
+    summary: tuple[str, ...]
+
+    def to_json(self) -> Document:
+        """The document that `buckler compare --json` prints."""
+        return {"results": [each.to_json() for each in self.results], "summary": list(self.summary)}

@@ -1,0 +1,82 @@
+"""Fights and rules as the text of their files."""
+
+from typing import Any
+
+from buckler.files.fields import FORMAT
+from buckler.files.rules import dump, load_rules
+from buckler.files.shelf import built_in_rules
+from buckler.games import game_of
+from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
+
+
+def differences(rules: BaseRules, base: BaseRules) -> Document:
+    """What a rules file that extends `base` must state to give `rules`."""
+    changed = _differences(rules.model_dump(mode="json"), base.model_dump(mode="json"))
+    return {key: value for key, value in changed.items() if key not in ("name", "description")}
+
+
+def nearest_built_in(rules: BaseRules) -> BaseRules:
+    """The built-in rules that these differ from least, first in what a fight file cannot state."""
+
+    def distance(base: BaseRules) -> tuple[int, int]:
+        changed = differences(rules, base)
+        return sum(not isinstance(value, dict) for value in changed.values()), len(str(changed))
+
+    folder = game_of(rules).rules_folder
+    names = [name for name, path in built_in_rules().items() if path.parent == folder]
+    return min(map(load_rules, names), key=distance)
+
+
+def rules_text(rules: BaseRules, *, whole: bool = False) -> str:
+    """A rules file: what differs from the nearest built-in rules or, if `whole`, everything."""
+    if whole:
+        return toml_text({"format": FORMAT} | dump(rules))
+    base = nearest_built_in(rules)
+    head = {"format": FORMAT, "extends": base.name}
+    described = {"description": rules.description} if rules.description else {}
+    return toml_text(head | described | differences(rules, base))
+
+
+def fighter_table(rules: BaseRules, fighter: BaseFighter) -> Document:
+    """A fighter's table in a fight file, without the fields that are at their defaults."""
+    table = fighter.model_dump(mode="json", exclude_defaults=True)
+    if fighter.side == fighter.name:
+        del table["side"]
+    # A default that depends on other fields must not take the place of his own value.
+    implied, _ = game_of(rules).schema.equip(rules, table)
+    return table | {
+        key: getattr(fighter, key)
+        for key in implied
+        if key not in table and implied[key] != getattr(fighter, key)
+    }
+
+
+def fight_document(fight: Fight, base: BaseRules | None = None) -> Document:
+    """The fields of a fight file that stands alone: it names `base`, by default built-in rules."""
+    base = base or nearest_built_in(fight.rules)
+    head = {"format": FORMAT, "title": fight.title, "rules": base.name, "approach": fight.approach}
+    fighters = [fighter_table(fight.rules, fighter) for fighter in fight.fighters]
+    stated = {key: value for key, value in head.items() if value}
+    return stated | differences(fight.rules, base) | {"fighters": fighters}
+
+
+def fight_text(fight: Fight) -> str:
+    """A fight file that needs no other file."""
+    return toml_text(fight_document(fight))
+
+
+def toml_text(document: Document) -> str:
+    import tomli_w
+
+    return tomli_w.dumps(document, indent=2)
+
+
+def _differences(table: Document, base: Document) -> Document:
+    changed: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, dict) and key in base:
+            if inner := _differences(value, base[key]):
+                changed[key] = inner
+        elif key not in base or value != base[key]:
+            changed[key] = "none" if value is None else value
+    return changed
