@@ -1,14 +1,16 @@
 """Exact odds of single attacks and reactions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
+from math import prod
 from typing import Any
 
 from buckler import limits
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
-from buckler.games.odds import ExchangeOdds, FightOdds, Pairing, Question, ReactionOdds
+from buckler.games.odds import ExchangeOdds, FightOdds, OddsTable, Pairing, Question, ReactionOdds
 from buckler.games.schema import Fight
 
 
@@ -32,7 +34,35 @@ def odds(
     for name, value in (("attack", attack), ("defense", defense), ("damage", damage)):
         if value is not None and abs(value) > limits.HEALTH:
             raise IllegalError(f"--{name} must be within {limits.HEALTH:,} of zero")
-    return game_of(loaded).odds.answer(loaded, Question(attack, defense, damage, ranged, defend))
+    answer = game_of(loaded).odds.answer(loaded, Question(attack, defense, damage, ranged, defend))
+    return replace(answer, in_force=loaded)
+
+
+def odds_table(
+    rules: RulesLike,
+    *,
+    attack: int | Sequence[int] | None = None,
+    defense: int | Sequence[int] | None = None,
+    damage: int | Sequence[int] | None = None,
+    ranged: bool = False,
+    defend: bool = False,
+    options: Mapping[str, Any] | None = None,
+) -> OddsTable:
+    """`odds` for every combination of the values given, such as `attack=range(8, 17)`."""
+    loaded = load_rules(rules, options)
+    axes: list[Sequence[int | None]] = [
+        values if isinstance(values, Sequence) else [values] for values in (attack, damage, defense)
+    ]
+    size = prod(len(values[: limits.PAIRINGS + 1]) for values in axes)
+    if not size:
+        raise IllegalError("a table of odds needs at least one value of each number")
+    if size > limits.PAIRINGS:
+        raise TooLargeError(f"the table passes the limit of {limits.PAIRINGS:,} cells")
+    results = (
+        odds(loaded, attack=dx, damage=blow, defense=guard, ranged=ranged, defend=defend)
+        for dx, blow, guard in product(*map(dict.fromkeys, axes))
+    )
+    return OddsTable(loaded.name, tuple(results))
 
 
 def fight_odds(fight: Fight) -> FightOdds:
@@ -58,4 +88,4 @@ def fight_odds(fight: Fight) -> FightOdds:
             known[key] = game.odds.pairing(fight, attacker, defender)
         names = sheets[attacker].name, sheets[defender].name
         pairings.append(replace(known[key], attacker=names[0], defender=names[1]))
-    return FightOdds(fight.rules.name, tuple(pairings))
+    return FightOdds(fight.rules.name, tuple(pairings), fight)

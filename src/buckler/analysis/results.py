@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Literal
 
 from buckler.games.schema import Document, Fight
+from buckler.shown import Row, Shown
 
 Method = Literal["auto", "exact", "sample"]
 Progress = Callable[[float], None]
@@ -23,7 +24,7 @@ def wilson(chance: float, fights: int) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Analysis(Shown):
     """How a fight goes. `win`, `draw`, `stalemate` and `unfinished` sum to 1.
 
     Means and percentiles are over the fights that end, and None if none does. `ends_in[r - 1]`
@@ -91,9 +92,20 @@ class Analysis:
             document |= {"fights": self.fights, "seed": self.seed, "interval": interval}
         return document
 
+    def rows(self) -> list[Row]:
+        """One row. A figure of a side or a fighter has a column such as `win.Heroes`."""
+        document = self.to_json()
+        by_name = {"win": self.win, "score": self.score, "down": self.down}
+        for place, end in enumerate(("low", "high")):
+            by_name[end] = {side: bounds[place] for side, bounds in self.interval.items()}
+        row = {key: value for key, value in document.items() if not isinstance(value, dict | list)}
+        for key, figures in by_name.items():
+            row |= {f"{key}.{name}": figure for name, figure in figures.items()}
+        return [row]
+
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Shown):
     """One fight under several rules. `summary` says what changed from the first."""
 
     results: tuple[Analysis, ...]
@@ -102,3 +114,7 @@ class Comparison:
     def to_json(self) -> Document:
         """The document that `buckler compare --json` prints."""
         return {"results": [each.to_json() for each in self.results], "summary": list(self.summary)}
+
+    def rows(self) -> list[Row]:
+        """A row for each of the rules."""
+        return [row for each in self.results for row in each.rows()]

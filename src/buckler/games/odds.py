@@ -1,17 +1,30 @@
 """Exact odds of single attacks and reactions, in the forms that both games give them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from buckler.dice import chance_json
 from buckler.errors import IllegalError
-from buckler.games.schema import Document, Fight
+from buckler.games.schema import BaseRules, Document, Fight
+from buckler.shown import Row, Shown
+
+HITS = ("hit", "double", "triple")
+FUMBLES = ("drop", "break")
+OUTCOMES = ("miss", "block", *HITS, *FUMBLES)
 
 
 def mean(spread: Mapping[int, Fraction]) -> Fraction:
     return sum((amount * chance for amount, chance in spread.items()), Fraction())
+
+
+def chance_of(outcomes: Mapping[str, Fraction], names: Iterable[str]) -> Fraction:
+    return sum((outcomes.get(name, 0) for name in names), Fraction())
+
+
+def _outcome_row(outcomes: Mapping[str, Fraction]) -> Row:
+    return {name: float(outcomes.get(name, 0)) for name in OUTCOMES}
 
 
 def _chances(chances: Mapping[Any, Fraction]) -> Document:
@@ -37,13 +50,14 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ExchangeOdds:
+class ExchangeOdds(Shown):
     """The chance of each outcome of one TFT exchange."""
 
     rules: str
     question: Question
     outcomes: Mapping[str, Fraction]
     notes: tuple[str, ...] = ()
+    in_force: BaseRules | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Document:
         return {
@@ -53,6 +67,11 @@ class ExchangeOdds:
             "outcomes": _chances(self.outcomes),
             "notes": list(self.notes),
         }
+
+    def rows(self) -> list[Row]:
+        """One row, with a column for each outcome."""
+        asked = {"attack": self.question.attack, "defense": self.question.defense}
+        return [{"rules": self.rules} | asked | _outcome_row(self.outcomes)]
 
 
 @dataclass(frozen=True)
@@ -75,14 +94,19 @@ class Reaction:
             "damage": _chances(self.damage),
         }
 
+    def row(self) -> Row:
+        success = float(self.success)
+        return {"success": success, "mean_damage": self.mean_damage, "beats": self.beats}
+
 
 @dataclass(frozen=True)
-class ReactionOdds:
+class ReactionOdds(Shown):
     """The three reactions to one Iconoclast blow."""
 
     rules: str
     question: Question
     reactions: Mapping[str, Reaction]
+    in_force: BaseRules | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Document:
         return {
@@ -91,6 +115,28 @@ class ReactionOdds:
             "defense": self.question.defense,
             "reactions": {name: each.to_json() for name, each in self.reactions.items()},
         }
+
+    def rows(self) -> list[Row]:
+        """A row for each reaction."""
+        asked = {"damage": self.question.damage, "defense": self.question.defense}
+        return [
+            {"rules": self.rules} | asked | {"reaction": name} | each.row()
+            for name, each in self.reactions.items()
+        ]
+
+
+@dataclass(frozen=True)
+class OddsTable(Shown):
+    """The odds for each pair of values: of attack DX or damage, and of defense."""
+
+    rules: str
+    results: tuple[ExchangeOdds | ReactionOdds, ...]
+
+    def to_json(self) -> Document:
+        return {"rules": self.rules, "results": [each.to_json() for each in self.results]}
+
+    def rows(self) -> list[Row]:
+        return [row for each in self.results for row in each.rows()]
 
 
 @dataclass(frozen=True)
@@ -129,14 +175,30 @@ class Pairing:
 
 
 @dataclass(frozen=True)
-class FightOdds:
+class FightOdds(Shown):
     """Every fighter's attack on every foe."""
 
     rules: str
     pairings: tuple[Pairing, ...]
+    fight: Fight = field(repr=False, compare=False)
 
     def to_json(self) -> Document:
         return {"rules": self.rules, "pairings": [each.to_json() for each in self.pairings]}
+
+    def rows(self) -> list[Row]:
+        """A row for each pairing. A reaction's figures have columns such as `dodge.success`."""
+        named = ("attacker", "defender", "weapon", "attack", "defense", "mean_damage")
+        return [
+            {"rules": self.rules}
+            | {name: getattr(pairing, name) for name in named}
+            | _outcome_row(pairing.outcomes)
+            | {
+                f"{name}.{key}": figure
+                for name, reaction in pairing.reactions.items()
+                for key, figure in reaction.row().items()
+            }
+            for pairing in self.pairings
+        ]
 
 
 class Odds(Protocol):
