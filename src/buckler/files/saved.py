@@ -1,0 +1,146 @@
+"""Fighters and rules that are kept in the data directory, to be used again by name.
+
+A saved fighter is a fight file with one fighter, and with whatever gear of his is not built in.
+"""
+
+import os
+import re
+import tempfile
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from buckler.errors import FileError, IllegalError
+from buckler.files import shelf
+from buckler.files.fields import FORMAT, lookup, take_format
+from buckler.files.fighters import read_fighter
+from buckler.files.rules import dump, lay_over, named_rules
+from buckler.files.text import read_text, refusal
+from buckler.files.toml import parse_toml
+from buckler.files.writing import (
+    differences,
+    fighter_table,
+    nearest_built_in,
+    rules_text,
+    toml_text,
+)
+from buckler.games import game_of
+from buckler.games.schema import BaseFighter, BaseRules, Complaint, Document
+from buckler.home import home
+from buckler.words import find, quoted
+
+# A name that is also a file's name on every system.
+_RULES_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w(?:[\w -]{0,58}\w)?", re.I)
+
+
+class SavedFighter(NamedTuple):
+    """A fighter's table in a fight file, and the gear tables that he brings with him."""
+
+    id: str
+    game: str
+    fighter: Document
+    gear: Document
+
+
+def save_fighter(rules: BaseRules, fighter: BaseFighter) -> SavedFighter:
+    """Keep a fighter, in place of any of the same game and name."""
+    base, whole = nearest_built_in(rules), dump(rules)
+    gear: Document = {}
+    changed = differences(rules, base)
+    for slot, table in game_of(rules).part("form").GEAR.items():
+        if (name := getattr(fighter, slot)) in changed.get(table, ()):
+            gear.setdefault(table, {})[name] = whole[table][name]
+    # Options can decide what he may carry, so they are kept to check him against.
+    options = {"options": changed["options"]} if "options" in changed else {}
+    head = {"format": FORMAT, "rules": base.name}
+    text = toml_text(head | options | gear | {"fighters": [fighter_table(rules, fighter)]})
+    digest = sha256(fighter.name.casefold().encode()).hexdigest()[:12]
+    path = _fighters_folder() / f"{rules.game}-{digest}.toml"
+    write_whole(path, text)
+    return _read_saved(path)
+
+
+def saved_fighters() -> tuple[list[SavedFighter], list[str]]:
+    """The saved fighters by name, and what is wrong with any file that cannot be read."""
+    fighters, faults = [], []
+    for path in _fighter_files().values():
+        try:
+            fighters.append(_read_saved(path))
+        except FileError as error:
+            faults.append(str(error))
+    return sorted(fighters, key=lambda saved: saved.fighter["name"].casefold()), faults
+
+
+def forget_fighter(id: str) -> bool:
+    """Delete a saved fighter. False if there is none with this id."""
+    return _delete(_fighter_files().get(id))
+
+
+def save_rules(name: str, rules: BaseRules) -> str:
+    """Keep rules under a name, in a file that needs no other. Returns the name as it is kept."""
+    name = " ".join(name.split())
+    if not _RULES_NAME.fullmatch(name):
+        raise IllegalError(
+            f"{quoted(name)} cannot name rules; use up to 60 letters, digits, spaces and hyphens"
+        )
+    if taken := find(name, shelf.built_in_rules() | shelf.example_rules()):
+        raise IllegalError(f"{quoted(taken)} comes with buckler; give your rules another name")
+    name = find(name, shelf.saved_rules()) or name
+    write_whole(shelf.saved_rules_folder() / f"{name}.toml", rules_text(rules))
+    return name
+
+
+def forget_rules(name: str) -> bool:
+    """Delete saved rules. False if there are none of this name."""
+    return _delete(shelf.saved_rules().get(name))
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Write a file that only its owner can read. A crash leaves the old one or the new one."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, draft = tempfile.mkstemp(".tmp", dir=path.parent)
+        try:
+            with open(descriptor, "w", encoding="utf-8", newline="\n") as stream:
+                stream.write(text)
+                stream.flush()
+                os.fsync(descriptor)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise refusal(str(path), f"cannot be saved: {error.strerror or error}") from None
+
+
+def _fighters_folder() -> Path:
+    return home() / "fighters"
+
+
+def _fighter_files() -> dict[str, Path]:
+    return {path.stem: path for path in _fighters_folder().glob("*.toml")}
+
+
+def _delete(path: Path | None) -> bool:
+    if path is not None:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise refusal(str(path), f"cannot be deleted: {error.strerror or error}") from None
+    return path is not None
+
+
+def _read_saved(path: Path) -> SavedFighter:
+    source = parse_toml(read_text(path), str(path))
+    base = named_rules(lookup(source.document, "rules"), None, source.problem(("rules",), ""))
+    layer, complaints = dict(source.document), list[Complaint]()
+    take_format(layer, complaints)
+    layer.pop("rules", None)
+    tables = layer.pop("fighters", None)
+    if not (isinstance(tables, list) and len(tables) == 1 and isinstance(tables[0], dict)):
+        raise FileError([source.problem(("fighters",), "must hold one fighter")])
+    rules = lay_over(game_of(base), dump(base), layer, complaints) or base
+    fighters = read_fighter(rules, tables[0], ("fighters", 0), complaints)
+    if complaints:
+        raise FileError(source.problem(*complaint) for complaint in complaints)
+    layer.pop("options", None)
+    return SavedFighter(path.stem, rules.game, fighter_table(rules, fighters[0]), layer)

@@ -1,0 +1,72 @@
+"""How an error becomes a reply: its status, and one shape of body."""
+
+import json
+from typing import Any
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+
+from buckler.errors import BucklerError, FileError, Problem
+from buckler.files.toml import field_name
+from buckler.web.worker import WorkerError
+
+_STATUSES: dict[type[BucklerError], int] = {WorkerError: 503}
+
+
+class Json(JSONResponse):
+    """JSON in ASCII, which can hold any text that a request did."""
+
+    def render(self, content: Any) -> bytes:
+        return json.dumps(content, allow_nan=False, separators=(",", ":")).encode()
+
+
+class Fault(BaseModel):
+    """One thing that is wrong with a file, a form or a request."""
+
+    field: str = Field(description="The field, as a person would name it.")
+    path: list[str | int] = Field(description="The field's keys, counting from 0.")
+    cause: str
+    line: int | None = None
+
+
+class Failure(BaseModel):
+    """The body of every refusal."""
+
+    error: str
+    problems: list[Fault] = []
+
+
+def faults(error: FileError) -> list[Fault]:
+    return [
+        Fault.model_construct(field=it.field, path=list(it.path), cause=it.cause, line=it.line)
+        for it in error.problems
+    ]
+
+
+def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """A route's refusals, for its OpenAPI description."""
+    return {status: {"model": Failure} for status in statuses}
+
+
+def refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        error = FileError(map(_request_problem, error.errors()))
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    else:
+        kinds = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        status, message, headers = next(kinds, 422), str(error), None
+    if "text/html" in request.headers.get("accept", ""):
+        return PlainTextResponse(f"buckler: {message}".encode(errors="replace"), status, headers)
+    problems = faults(error) if isinstance(error, FileError) else []
+    return Json({"error": message, "problems": list(map(dict, problems))}, status, headers)
+
+
+def _request_problem(fault: dict[str, Any]) -> Problem:
+    path = tuple(fault["loc"][1:])
+    if fault["type"] == "json_invalid" or not path:
+        return Problem("request", "", "the body must be a JSON object, sent as application/json")
+    return Problem("request", field_name(path), fault["msg"], None, path)

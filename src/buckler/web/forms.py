@@ -1,0 +1,97 @@
+"""A schema's fields, as a page draws them."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, cast
+
+from pydantic import BaseModel
+
+from buckler.games import game_of
+from buckler.games.form import Form
+from buckler.games.schema import BaseRules, Document
+
+_CAPITALS = {"st": "ST", "dx": "DX", "pa": "PA", "dv": "DV"}
+_KINDS: dict[str, Literal["number", "flag", "text"]] = {"integer": "number", "boolean": "flag"}
+
+
+class FormField(BaseModel):
+    """One input. A field of an inner table has a path of two keys."""
+
+    path: list[str]
+    label: str
+    kind: Literal["number", "flag", "text", "choice"]
+    default: Any = None
+    help: str = ""
+    choices: dict[str, str] = {}
+    main: bool = False
+
+
+class FightForm(BaseModel):
+    """All that a page needs to edit fighters and options under some rules."""
+
+    game: str
+    approach: bool
+    newcomer: Document
+    fighter: list[FormField]
+    options: list[FormField]
+
+
+def form_fields(model: type[BaseModel], values: Mapping[str, Any] | None = None) -> list[FormField]:
+    """A model's fields. `values` take the place of its defaults."""
+    return [
+        field.model_copy(update={"default": (values or {}).get(field.path[0], field.default)})
+        for field in _model_fields(model)
+    ]
+
+
+def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
+    """The form under `rules`. The options' defaults are those of `base`, which they lie over."""
+    game = game_of(rules)
+    form = cast(Form, game.part("form"))
+    count = FormField(path=["count"], label="Count", kind="number", default=1, help="How many.")
+    fields = {".".join(it.path): it for it in (*form_fields(game.schema.Fighter), count)}
+    for slot, table in form.GEAR.items():
+        notes = {name: form.gear_note(rules, gear) for name, gear in getattr(rules, table).items()}
+        listed = {name: f"{name} ({note})" if note else name for name, note in notes.items()}
+        fields[slot].kind, fields[slot].choices = "choice", {"none": "none"} | listed
+    main = [
+        fields.pop(name).model_copy(update={"main": True})
+        for name in ("name", "side", "count", *form.MAIN)
+    ]
+    options = form_fields(type(rules.options), (base or rules).options.model_dump())
+    idle = game.schema.idle(rules, [option.path[0] for option in options])
+    return FightForm(
+        game=game.name,
+        approach=game.schema.HAS_APPROACH,
+        newcomer=form.NEWCOMER,
+        fighter=[*main, *fields.values()],
+        options=[option for option in options if option.path[0] not in idle],
+    )
+
+
+@cache
+def _model_fields(model: type[BaseModel]) -> tuple[FormField, ...]:
+    schema = model.model_json_schema()
+    return tuple(_fields(schema, schema.get("$defs", {}), []))
+
+
+def _fields(table: Document, definitions: Document, path: list[str]) -> list[FormField]:
+    fields = []
+    for name, stated in table["properties"].items():
+        shape = stated.get("anyOf", [stated])[0]
+        if "$ref" in shape:
+            fields += _fields(definitions[shape["$ref"].rpartition("/")[2]], definitions, [name])
+            continue
+        words = "_".join([*path, name]).split("_")
+        label = " ".join(_CAPITALS.get(word, word) for word in words)
+        fields.append(
+            FormField(
+                path=[*path, name],
+                label=label[0].upper() + label[1:],
+                kind="choice" if "enum" in shape else _KINDS.get(shape.get("type"), "text"),
+                default=stated.get("default"),
+                help=stated.get("description", ""),
+                choices={word: word for word in shape.get("enum", ())},
+            )
+        )
+    return fields

@@ -1,0 +1,35 @@
+"""The referee's pages. Each is a frame that its script fills from the API."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+STATIC = Path(__file__).parent / "static"
+
+router = APIRouter(include_in_schema=False)
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates", encoding="utf-8"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+)
+
+
+def page(name: str, static: str = "/static", **context: Any) -> HTMLResponse:
+    """The page of templates/NAME.html, which loads static/NAME.js."""
+    template = _templates.get_template(f"{name}.html")
+    return HTMLResponse(template.render(page=name, static=static, **context))
+
+
+@router.get("/")
+def home() -> HTMLResponse:
+    return page("home")
+
+
+@router.get("/build")
+def build() -> HTMLResponse:
+    return page("builder")

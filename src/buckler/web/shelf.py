@@ -1,0 +1,181 @@
+"""Routes for what a fight is built from: examples, rules, saved fighters, and checking a draft."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from buckler.errors import FileError, IllegalError
+from buckler.files import saved, shelf
+from buckler.files.fight import load_fight
+from buckler.files.fighters import read_fighter
+from buckler.files.rules import parse_rules, rules_names
+from buckler.files.text import read_text
+from buckler.files.toml import Source
+from buckler.games import game_of
+from buckler.games.schema import Complaint, Document
+from buckler.web.drafts import Draft, check_fields, check_file, rules_by_name, rules_in
+from buckler.web.failures import refusals
+from buckler.words import quoted
+
+router = APIRouter(prefix="/api", tags=["building a fight"], responses=refusals(422))
+
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "description": "The file's bytes, in any encoding that the command reads.",
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+async def _bytes(request: Request) -> bytes:
+    return await request.body()
+
+
+Upload = Annotated[bytes, Depends(_bytes)]
+
+
+class Body(BaseModel):
+    """A request's body. A misspelled field is refused, never ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Example(BaseModel):
+    name: str
+    title: str
+    game: str = Field(description="The game's title.")
+    rules: str
+    sides: dict[str, list[str]]
+    text: str = Field(description="Its fight file.")
+
+
+class RulesEntry(BaseModel):
+    name: str
+    source: Literal["built-in", "example", "saved"]
+    game: str | None = Field(description="Null for saved rules that cannot be read.")
+    description: str = Field(description="One line on them, or on why they cannot be read.")
+    playable: bool
+
+
+class FightFields(Body):
+    fields: Document = Field(description="What a fight file would hold, as JSON.")
+
+
+class FighterToSave(FightFields):
+    fighter: int = Field(ge=0, description="His place in the fields' `fighters`, from 0.")
+
+
+class SavedFighter(BaseModel):
+    id: str
+    game: str
+    fighter: Document = Field(description="His table in a fight file.")
+    gear: Document = Field(description="The gear tables that he needs and the game lacks.")
+
+
+class SavedFighters(BaseModel):
+    fighters: list[SavedFighter]
+    unreadable: list[str]
+
+
+@router.get("/examples")
+def list_examples() -> list[Example]:
+    """The example fights."""
+    examples = []
+    for name, path in shelf.example_fights().items():
+        fight = load_fight(path)
+        sides = {
+            side: [it.name for it in fight.fighters if it.side == side] for side in fight.sides
+        }
+        examples.append(
+            Example(
+                name=name,
+                title=fight.title,
+                game=game_of(fight.rules).title,
+                rules=fight.rules.name,
+                sides=sides,
+                text=read_text(path),
+            )
+        )
+    return examples
+
+
+@router.post("/fights/check")
+def check_fight(body: FightFields) -> Draft:
+    """Check a fight's fields. What is wrong with them is an answer here, not a refusal."""
+    return check_fields(body.fields)
+
+
+@router.post("/fights/read", openapi_extra=FILE_BODY)
+def read_fight_file(data: Upload, file: str = "fight") -> Draft:
+    """Check a fight file. `file` is its name, which is the fight's title if it states none."""
+    return check_file(data, file[:200])
+
+
+@router.get("/rules")
+def list_rules() -> list[RulesEntry]:
+    """The rules that a fight can name."""
+    return [_rules_entry(name) for name in rules_names()]
+
+
+@router.post("/rules", status_code=201, openapi_extra=FILE_BODY)
+def save_rules_file(data: Upload, name: str) -> RulesEntry:
+    """Save a rules file under a name, in place of any saved rules of that name."""
+    name = name[:-5] if name.lower().endswith(".toml") else name
+    return _rules_entry(saved.save_rules(name, parse_rules(data, name[:200])))
+
+
+@router.delete("/rules/{name}", status_code=204, responses=refusals(404))
+def delete_rules(name: str) -> None:
+    """Delete saved rules. Encounters that were started under them keep their own copy."""
+    if not saved.forget_rules(name):
+        raise HTTPException(404, f"there are no saved rules named {quoted(name)}")
+
+
+@router.get("/fighters")
+def list_fighters() -> SavedFighters:
+    """The saved fighters."""
+    fighters, unreadable = saved.saved_fighters()
+    listed = [SavedFighter(**each._asdict()) for each in fighters]
+    return SavedFighters(fighters=listed, unreadable=unreadable)
+
+
+@router.post("/fighters", status_code=201)
+def save_fighter(body: FighterToSave) -> SavedFighter:
+    """Save one fighter of a fight, in place of any of the same game and name."""
+    tables = body.fields.get("fighters")
+    table = tables[body.fighter] if isinstance(tables, list) and tables[body.fighter :] else None
+    if not isinstance(table, dict):
+        raise IllegalError(f"there is no fighter at place {quoted(body.fighter)}")
+    rules, complaints = rules_in(body.fields)[1], list[Complaint]()
+    one = {key: value for key, value in table.items() if key != "count"}
+    fighters = read_fighter(rules, one, ("fighters", body.fighter), complaints)
+    if complaints:
+        raise FileError(Source("", body.fields, {}).problem(*each) for each in complaints)
+    return SavedFighter(**saved.save_fighter(rules, fighters[0])._asdict())
+
+
+@router.delete("/fighters/{id}", status_code=204, responses=refusals(404))
+def delete_fighter(id: str) -> None:
+    """Delete a saved fighter."""
+    if not saved.forget_fighter(id):
+        raise HTTPException(404, f"there is no saved fighter {quoted(id)}")
+
+
+def _rules_entry(name: str) -> RulesEntry:
+    entry = RulesEntry(name=name, source="saved", game=None, description="", playable=False)
+    if name in shelf.built_in_rules():
+        entry.source = "built-in"
+    elif name not in shelf.saved_rules():
+        entry.source = "example"
+    try:
+        rules = rules_by_name(name)
+        entry.game, entry.description = rules.game, rules.description
+        game_of(rules).schema.require_playable(rules)
+        entry.playable = True
+    except FileError as error:
+        entry.description = str(error)
+    except IllegalError:
+        pass
+    return entry

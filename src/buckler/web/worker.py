@@ -1,0 +1,108 @@
+"""A process for analysis, so that it never holds up a table."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
+
+from buckler.errors import BucklerError
+
+T = TypeVar("T")
+
+
+class WorkerError(BucklerError):
+    """The worker process ended before its job did."""
+
+
+class Worker:
+    """Runs one job at a time, in a process that starts when it is first needed."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    async def run(
+        self,
+        function: Callable[..., T],
+        /,
+        *arguments: Any,
+        progress: Callable[..., None] | None = None,
+        **keywords: Any,
+    ) -> T:
+        """The result of a module-level function. Cancelling the call ends the process.
+
+        With `progress`, the function gets a keyword of that name whose calls are passed on to it.
+        """
+        async with self._turn:
+            try:
+                pipe = self._pipe()
+                job = (function, arguments, keywords, progress is not None)
+                await asyncio.to_thread(pipe.send, job)
+                while (reply := await asyncio.to_thread(pipe.recv))[0] == "progress":
+                    assert progress is not None
+                    progress(*reply[1])
+            except (EOFError, OSError):
+                self.stop()
+                raise WorkerError("the analysis stopped; it may have run out of memory") from None
+            except BaseException:
+                self.stop()
+                raise
+        if reply[0] == "error":
+            raise reply[1]
+        result: T = reply[1]
+        return result
+
+    def stop(self) -> None:
+        """End the process. The next job starts another."""
+        if running := self._running:
+            self._running = None
+            running[0].kill()
+            running[0].join()
+
+    def _pipe(self) -> Connection:
+        if self._running is None or not self._running[0].is_alive():
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_work, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._running = (process, ours)
+        return self._running[1]
+
+
+def _work(pipe: Connection) -> None:
+    # Ctrl-C reaches every process in the terminal, and the server ends this one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    sending = threading.Lock()
+
+    def report(*values: Any) -> None:
+        with sending:
+            pipe.send(("progress", values))
+
+    while True:
+        try:
+            function, arguments, keywords, reports = pipe.recv()
+        except (EOFError, OSError):
+            return
+        try:
+            result = function(*arguments, **keywords, **({"progress": report} if reports else {}))
+            pipe.send(("result", result))
+        except BucklerError as error:
+            pipe.send(("error", error))
+        except Exception:
+            pipe.send(("error", RuntimeError(traceback.format_exc())))
+
+
+def _end_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)
