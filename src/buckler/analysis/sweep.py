@@ -1,0 +1,291 @@
+"""How a fight's result changes as one or two fields vary, and where it is even."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, fields
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+from buckler.analysis import jobs
+from buckler.analysis.axes import (
+    Axes,
+    Value,
+    Values,
+    Vary,
+    check_gear,
+    describe,
+    fight_at,
+    grid,
+    read_axes,
+    refusal,
+)
+from buckler.analysis.checkpoint import Checkpoint
+from buckler.analysis.results import Analysis, Method, Progress
+from buckler.errors import TooLargeError
+from buckler.games.schema import Document, Fight
+from buckler.shown import Row, Shown
+
+_EVEN = 1e-9
+_MEANS = ("mean_rounds", "median_rounds", "p90_rounds", "mean_rolls", "mean_drops", "mean_breaks")
+
+
+class Point(NamedTuple):
+    """The result at one value of each field."""
+
+    values: Values
+    result: Analysis
+
+    @property
+    def score(self) -> float:
+        """The first side's score or, with more than two sides, its chance to win."""
+        return (self.result.score or self.result.win)[self.result.fight.sides[0]]
+
+
+class Skipped(NamedTuple):
+    """A point at which the fight is illegal, and why."""
+
+    values: Values
+    cause: str
+
+
+class Even(NamedTuple):
+    """Where the score passes a half: as `field` goes from one of `between` to the other.
+
+    `value` is interpolated. `given` holds the other field's value, in a sweep of two.
+    """
+
+    field: str
+    value: float
+    between: tuple[int, int]
+    given: Values
+
+
+@dataclass(frozen=True)
+class Sweep(Shown):
+    """A fight at every point of a grid. `axes` holds the values of each of one or two fields.
+
+    `points` are in the grid's order, the last field changing fastest, less those in `skipped`.
+    `seed` is that of every sampled point, and None if all are exact.
+    """
+
+    fight: Fight = field(repr=False)
+    axes: Mapping[str, tuple[Value, ...]]
+    points: tuple[Point, ...] = field(repr=False)
+    skipped: tuple[Skipped, ...]
+    seed: int | None
+
+    @property
+    def side(self) -> str:
+        """The side whose score the points give: the first."""
+        return self.fight.sides[0]
+
+    @property
+    def even(self) -> tuple[Even, ...]:
+        """Every place where a fight of two sides is even, along the first field of numbers."""
+        along = self._along
+        if along is None:
+            return ()
+        lines: dict[tuple[tuple[str, Value], ...], list[tuple[int, float]]] = {}
+        for point in self.points:
+            if type(value := point.values[along]) is int:
+                given = tuple(item for item in point.values.items() if item[0] != along)
+                lines.setdefault(given, []).append((value, point.score - 0.5))
+        return tuple(
+            Even(along, value, between, dict(given))
+            for given, line in lines.items()
+            for value, between in _crossings(sorted(line))
+        )
+
+    @property
+    def summary(self) -> str:
+        """The finding, in a sentence or two."""
+        low, high = (pick(self.points, key=lambda point: point.score) for pick in (min, max))
+        about = "about " if self.seed is not None else ""
+        verb = f"{'scores' if len(self.fight.sides) == 2 else 'wins'} {about}"
+        if high.score - low.score < _EVEN:
+            return f"{self.side} {verb}{_percent(low)} whatever {' and '.join(self.axes)} may be."
+        spread = (
+            f"{self.side} {verb}{_percent(low)} at {describe(low.values)} "
+            f"and {_percent(high)} at {describe(high.values)}."
+        )
+        return f"{spread} {self._verdict(low.score, high.score, about)}".strip()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader must also know: the points left out, warnings, and what was sampled."""
+        notes = [f"Left out {describe(values)}: {cause}." for values, cause in self.skipped[:5]]
+        if len(self.skipped) > 5:
+            notes.append(f"Left out {len(self.skipped) - 5:,} more illegal points.")
+        warnings = (text for point in self.points for text in point.result.fight.warnings)
+        fresh = [text for text in dict.fromkeys(warnings) if text not in self.fight.warnings]
+        notes += [f"{text}." for text in fresh[:5]]
+        if sampled := sum(point.result.method == "sample" for point in self.points):
+            notes.append(f"{sampled} of {len(self.points)} points are sampled, seed {self.seed}.")
+        return tuple(notes)
+
+    def to_json(self) -> Document:
+        """The document that `buckler sweep --json` prints."""
+        return {
+            "results": [{"values": dict(at), **result.to_json()} for at, result in self.points],
+            "skipped": [{"values": dict(at), "cause": cause} for at, cause in self.skipped],
+            "even": [even._asdict() | {"between": list(even.between)} for even in self.even],
+            "seed": self.seed,
+            "summary": self.summary,
+            "notes": list(self.notes),
+        }
+
+    def rows(self) -> list[Row]:
+        """A row for each legal point: its values, the first side's `score`, and the rest."""
+        return [
+            {
+                **point.values,
+                "score": point.score,
+                **{f"win.{side}": chance for side, chance in point.result.win.items()},
+                **{
+                    name: getattr(point.result, name)
+                    for name in ("draw", "stalemate", "unfinished", *_MEANS)
+                },
+                **{name: getattr(point.result, name) for name in ("method", "fights", "seed")},
+            }
+            for point in self.points
+        ]
+
+    @property
+    def _along(self) -> str | None:
+        numeric = (name for name, values in self.axes.items() if int in map(type, values))
+        return next(numeric, None) if len(self.fight.sides) == 2 else None
+
+    def _verdict(self, lowest: float, highest: float, about: str) -> str:
+        if len(self.fight.sides) > 2:
+            return ""
+        if lowest > 0.5 + _EVEN or highest < 0.5 - _EVEN:
+            return "The fight is never even in this range."
+        evens = self.even
+        if not evens:
+            return ""
+        first, last = evens[0], evens[-1]
+        if first.given:
+            ends = dict.fromkeys(
+                f"{even.value:.1f} when {describe(even.given)}" for even in (first, last)
+            )
+            return f"The fight is even at {about}{first.field} = {' and at '.join(ends)}."
+        if len(evens) > 1:
+            span = f"{first.value:.1f} and last at {last.value:.1f}"
+            return f"The fight is even more than once: first at {about}{first.field} = {span}."
+        low, high = first.between
+        if low == high:
+            return f"The fight is even at {about}{first.field} = {low}."
+        return f"The fight is even between {low} and {high}, at about {first.value:.1f}."
+
+
+def sweep(
+    fight: Fight,
+    vary: Vary,
+    *,
+    method: Method = "auto",
+    fights: int | None = None,
+    seed: int | None = None,
+    precision: float = 0.1,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Analyze a fight at each value of one or two fields.
+
+    `vary` is `"Ragnar.dx=8..16"`, a list of two such, or `{"Ragnar.dx": range(8, 17)}`. Values
+    are a range (`-3..0`, or `10..90:20` with a step) or a list (`club,mace`). A field is a path
+    that `revise` takes, `*.dx` for that field of every fighter, or `rules`.
+
+    Illegal points are listed in `skipped`, but a word that is legal at no point is an error.
+    The other keywords are `analyze`'s. Work goes to `executor` if there is one, and an
+    interrupted sweep resumes when it is called again.
+    """
+    axes = read_axes(vary)
+    legal, skipped = _lay_out(fight, axes, progress)
+    base = fight.origin and (fight.origin.document, fight.origin.base)
+    identity = ["sweep", fight, base, axes, method, fights, precision]
+    # Rules that are named as values are files, which may have changed since.
+    checkpoint = Checkpoint([*identity, list({repr(it.rules): 0 for _, it in legal})], seed)
+    wanted = {"method": method, "fights": fights, "seed": checkpoint.seed, "precision": precision}
+    points: dict[int, Point] = {}
+
+    def keep(start: int, results: list[Document]) -> None:
+        for at, found in enumerate(results, start):
+            # JSON has made lists of the tuples.
+            found |= {key: tuple(value) for key, value in found.items() if isinstance(value, list)}
+            points[at] = Point(legal[at][0], Analysis(legal[at][1], **found))
+
+    job = _Points(fight, [values for values, _ in legal], wanted)
+    jobs.run(job, checkpoint, keep, threads=threads, executor=executor, progress=progress)
+    checkpoint.remove()
+    in_order = tuple(points[at] for at in range(len(legal)))
+    sampled = any(point.result.method == "sample" for point in in_order)
+    return Sweep(fight, axes, in_order, tuple(skipped), checkpoint.seed if sampled else None)
+
+
+@dataclass(frozen=True)
+class _Points:
+    fight: Fight
+    points: Sequence[Values]
+    keywords: Mapping[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def do(self, items: range, threads: int, progress: Progress | None) -> list[Document]:
+        from buckler.analysis.analyze import analyze
+
+        found = []
+        for done, item in enumerate(items):
+            fight = fight_at(self.fight, self.points[item])
+            assert isinstance(fight, Fight)
+            told = jobs.part(progress, done / len(items), 1 / len(items))
+            try:
+                result = analyze(fight, threads=threads, progress=told, **self.keywords)
+            except TooLargeError as error:
+                raise TooLargeError(f"at {describe(self.points[item])}: {error}") from None
+            names = (each.name for each in fields(result) if each.name != "fight")
+            found.append({name: getattr(result, name) for name in names})
+        return found
+
+
+def _lay_out(
+    fight: Fight, axes: Axes, progress: Progress | None
+) -> tuple[list[tuple[Values, Fight]], list[Skipped]]:
+    """The fight at every point, so that a slip is found before any work is done."""
+    for name in axes:
+        check_gear(fight, name)
+    legal, skipped = list[tuple[Values, Fight]](), list[Skipped]()
+    for values in grid(axes):
+        if progress:
+            progress(0)
+        there = fight_at(fight, values)
+        if isinstance(there, str):
+            skipped.append(Skipped(values, there))
+        else:
+            legal.append((values, there))
+    used = {item for values, _ in legal for item in values.items()}
+    for (values, cause), name in product(skipped, axes):
+        if not legal or (isinstance(values[name], str) and (name, values[name]) not in used):
+            raise refusal(values, cause)
+    return legal, skipped
+
+
+def _crossings(line: list[tuple[int, float]]) -> Iterator[tuple[float, tuple[int, int]]]:
+    """Where a line of (value, lead) meets zero."""
+    for (low, before), (high, after) in pairwise([*line, line[-1]]):
+        if abs(before) <= _EVEN:
+            yield float(low), (low, low)
+        elif before * after < 0 and abs(after) > _EVEN:
+            yield low + (high - low) * before / (before - after), (low, high)
+
+
+def _percent(point: Point) -> str:
+    """A score that is all but certain is never written as certain."""
+    result, side = point.result, point.result.fight.sides[0]
+    if result.method == "sample" and point.score in (0, 1):
+        low, high = result.interval[side]
+        return f"over {low - 0.0005:.1%}" if point.score else f"under {high + 0.0005:.1%}"
+    if 0 < point.score < 0.001 or 0.999 < point.score < 1:
+        return "under 0.1%" if point.score < 0.5 else "over 99.9%"
+    return f"{point.score:.1%}"

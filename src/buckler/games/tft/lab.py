@@ -1,0 +1,96 @@
+"""TFT's starting builds, and how its best play is charted."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import get_args
+
+from buckler import limits
+from buckler.errors import IllegalError
+from buckler.games.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
+from buckler.games.tft.schema import NONE, Fighter, Rules, Tactics, Weapon, equip, faults
+from buckler.words import quoted
+
+SHEET = ("st", "dx", "weapon", "shield", "armor")
+HABITS: tuple[str, ...] = tuple(name for name in get_args(Tactics) if name != "best")
+LAYOUT = Layout(
+    HEALTH,
+    FOE_HEALTH,
+    {
+        HEALTH: "own health",
+        FOE_HEALTH: "foe's health",
+        "weapon": "the weapon in hand",
+        "main": "where the main weapon is",
+        "backup": "where the backup is",
+        "reload": "whether the weapon is loaded",
+        "stunned": "being stunned",
+        "foe_weapon": "what the foe holds",
+        "foe_stunned": "whether the foe is stunned",
+        "foe_prone": "whether the foe is prone",
+    },
+)
+
+_LEAST = 8
+
+
+def builds(rules: Rules, points: int, which: Builds, charge: bool) -> Iterator[Fighter]:
+    if not 2 * _LEAST <= points <= limits.NUMBER:
+        raise IllegalError(
+            f"--points must be from {2 * _LEAST} to {limits.NUMBER:,}, not {quoted(points)}: "
+            f"ST and DX are each at least {_LEAST}"
+        )
+    for st, (name, weapon) in product(range(_LEAST, points - _LEAST + 1), rules.weapons.items()):
+        spare = st - rules.st_needed(weapon)
+        if not weapon.melee or spare < 0 or (spare > 1 and which == "default"):
+            continue
+        for shield, armor in product([NONE, *rules.shields], [NONE, *rules.armor]):
+            gear = [name, *[f"{shield} shield"] * (shield != NONE), *[armor] * (armor != NONE)]
+            title = f"ST {st} DX {points - st} {', '.join(gear)}"
+            fields, _ = equip(rules, {"weapon": name, "shield": shield, "armor": armor})
+            fighter = Fighter.model_construct(
+                name=title,
+                side=title,
+                st=st,
+                dx=points - st,
+                charge=charge and weapon.kind == "pole",
+                **fields,
+            )
+            if not any(faults(rules, fighter)):
+                yield fighter
+
+
+def raises(rules: Rules, fighter: Fighter) -> dict[str, Fighter]:
+    stronger = fighter.model_copy(update={"st": fighter.st + 1})
+    return {
+        "DX": fighter.model_copy(update={"dx": fighter.dx + 1}),
+        "ST": stronger.model_copy(update={"weapon": _heavier_weapon(rules, stronger)}),
+        "ST with the same weapon": stronger,
+    }
+
+
+def occasion(situation: Situation, options: tuple[str, ...]) -> str:
+    if situation["purpose"] == "defend":
+        return "Attacked before acting"
+    if "switch" in options:
+        return "Bow in hand, foe close"
+    return "Weapon dropped" if "pick-up" in options else "Weapon gone"
+
+
+def _heavier_weapon(rules: Rules, fighter: Fighter) -> str:
+    """The hardest-hitting weapon like his own that his last point of ST has opened, or his own."""
+    own = rules.weapons.get(fighter.weapon)
+    if own is None:
+        return fighter.weapon
+
+    def style(weapon: Weapon) -> tuple[str, int, int]:
+        return weapon.kind, weapon.hands, weapon.reload
+
+    def heft(name: str) -> int:
+        dice = rules.weapons[name].damage
+        return dice.number * (dice.sides + 1) + 2 * dice.add
+
+    opened = [
+        name
+        for name, weapon in rules.weapons.items()
+        if style(weapon) == style(own) and rules.st_needed(weapon) == fighter.st
+    ]
+    return max([fighter.weapon, *opened], key=heft)
