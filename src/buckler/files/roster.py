@@ -24,9 +24,10 @@ from buckler.words import find, fold, printable, quoted, unknown
 RosterLike = str | os.PathLike[str] | Fight
 """A roster by path, an example fight by name, or a fight already loaded."""
 
-RESULT_COLUMNS = ("rank", "score", "worst", "worst_score", "share", "baseline_score", "change")
-"""What a tournament's rows hold besides the fighters, so that its CSV is a roster again."""
-
+# Columns that are passed over with a warning: a tournament's own, so that its CSV is a roster.
+_RESULTS = ("rank", "score", "worst", "worst_score", "share", "baseline_score", "change")
+_UNREAD = (*_RESULTS, "note", "notes", "remarks", "comment", "comments", "description", "player")
+_SUMS = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _FIGHT_FILE = re.compile(r"^\s*(\[\[\s*fighters\s*\]\]|(fighters|rules|extends)\s*=)", re.I | re.M)
 _TOO_FEW = "a roster needs at least two different fighters"
 
@@ -94,10 +95,13 @@ def _from_csv(text: str, file: str, rules: BaseRules) -> Fight:
     problems: list[Problem] = []
     columns, unread = _columns(sheet, file, rules, problems)
     tables = [_table(row, sheet.header, columns, file, problems) for row in sheet.rows]
+    if tables and fold(name := tables[-1].get("name", "")) in _SUMS:
+        cause = f"{quoted(name)} looks like a row of sums; delete it, or rename the fighter"
+        problems.append(Problem(printable(file), "name", cause, sheet.rows[-1].line))
     fight = _from_tables(rules, tables, [row.line for row in sheet.rows], file, problems)
     warnings = list(game_of(rules).schema.warnings(fight))
     if unread:
-        warnings.append(f"{printable(file)}: these columns are results, not read: {unread}")
+        warnings.append(f"{printable(file)}: these columns are not read: {unread}")
     warnings += [
         f"{printable(file)}, line {row.line}: is above the header, so it is not read as a fighter"
         for row in sheet.above
@@ -112,7 +116,7 @@ def _column_key(heading: str) -> str:
 
 def _known_columns(rules: BaseRules) -> dict[str, str]:
     """Each column that a roster may have, as a dotted path, by its key."""
-    paths = ["count", "format", *RESULT_COLUMNS]
+    paths = ["count", "format", *_UNREAD]
     for name, field in game_of(rules).schema.Fighter.model_fields.items():
         paths.append(name)
         for kind in get_args(field.annotation) or (field.annotation,):
@@ -123,7 +127,7 @@ def _known_columns(rules: BaseRules) -> dict[str, str]:
 def _columns(
     sheet: Sheet, file: str, rules: BaseRules, out: list[Problem]
 ) -> tuple[dict[int, str], str]:
-    """The field in each column that is read, and a list of the columns of results."""
+    """The field in each column that is read, and a list of those that are not."""
     known, columns = _known_columns(rules), dict[int, str]()
 
     def complain(cause: str) -> None:
@@ -143,8 +147,8 @@ def _columns(
     if lacking := [name for name in needed if name not in columns.values()]:
         complain(f"under {rules.name} a roster needs a column for {', '.join(lacking)}")
         raise FileError(out)
-    results = ", ".join(path for path in columns.values() if path in RESULT_COLUMNS)
-    return {at: path for at, path in columns.items() if path not in RESULT_COLUMNS}, results
+    unread = ", ".join(path for path in columns.values() if path in _UNREAD)
+    return {at: path for at, path in columns.items() if path not in _UNREAD}, unread
 
 
 def _table(
