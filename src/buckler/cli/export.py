@@ -1,0 +1,156 @@
+"""`buckler export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules
+from buckler.cli.output import announce, save, writable
+from buckler.cli.shared import JsonOption, OptionalFight, OptionsOption, open_fight, print_json
+from buckler.errors import IllegalError
+from buckler.words import quoted
+
+group = typer.Typer(
+    no_args_is_help=True,
+    help="""Take things elsewhere: a rules card, a fight's log, an AnyDice program.
+
+    The commands that give results export them themselves, with --format, --report and --csv.
+
+    \b
+    Examples:
+      buckler export card --rules tft-block -o card.html
+      buckler export anydice --attack 12 --defense 11
+      buckler compare duel --format bbcode
+    """,
+)
+
+
+class Format(StrEnum):
+    html = "html"
+    markdown = "markdown"
+    bbcode = "bbcode"
+    text = "text"
+
+
+_SUFFIXES = {
+    ".html": Format.html,
+    ".htm": Format.html,
+    ".md": Format.markdown,
+    ".bbcode": Format.bbcode,
+    ".txt": Format.text,
+}
+
+FormatOption = Annotated[
+    Format | None, typer.Option(case_sensitive=False, help="Default: by the file's name.")
+]
+FileOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it, and print nothing.")
+]
+
+
+@group.command()
+def card(
+    fight: OptionalFight = None,
+    rules: UsualRules = None,
+    option: OptionsOption = None,
+    format: FormatOption = None,
+    output: FileOption = None,
+    json: JsonOption = False,
+) -> None:
+    """The rules in force, on one page to print.
+
+    Given a fight, it has that fight's rules, options and gear. It is HTML unless you say otherwise.
+
+    \b
+    Examples:
+      buckler export card --rules tft-block -o card.html
+      buckler export card wolves --format bbcode
+    """
+    from buckler.reports.rules import rules_card
+
+    loaded = open_rules(rules, option) if fight is None else open_fight(fight, rules, option).rules
+    chosen = format or _format_of(output, Format.html)
+    _deliver(rules_card(loaded, chosen.value), chosen.value, output, json)
+
+
+@group.command()
+def log(
+    id: Annotated[str, typer.Argument(metavar="ID", help="See: buckler encounters.")],
+    format: FormatOption = None,
+    output: FileOption = None,
+    json: JsonOption = False,
+) -> None:
+    """A saved encounter's log, for a forum.
+
+    It is the referee's log, with the notes and numbers that players were not shown.
+
+    \b
+    Example:
+      buckler export log k3f9 --format markdown
+    """
+    from buckler.reports.log import log_text
+    from buckler.table import Store
+
+    chosen = format or _format_of(output, Format.text)
+    with Store() as store:
+        _deliver(log_text(store.open(id), chosen.value), chosen.value, output, json)
+
+
+@group.command()
+def anydice(
+    rules: UsualRules = None,
+    option: OptionsOption = None,
+    attack: Annotated[int | None, typer.Option(metavar="DX", help="TFT: attack DX.")] = None,
+    defense: Annotated[
+        int | None,
+        typer.Option("--defense", "--defence", metavar="N", help="Defense DX, or Target."),
+    ] = None,
+    damage: Annotated[int | None, typer.Option(metavar="N", help="Iconoclast: the blow.")] = None,
+    ranged: RangedOption = False,
+    defend: DefendOption = False,
+    output: FileOption = None,
+    json: JsonOption = False,
+) -> None:
+    """One exchange or reaction as a program for anydice.com.
+
+    It takes the numbers that buckler odds takes, or picks middling ones if you give none.
+
+    \b
+    Examples:
+      buckler export anydice --rules tft-block --attack 12 --defense 11
+      buckler export anydice --rules iconoclast --damage 20 --defense 30
+    """
+    from buckler.games.card import card_of
+    from buckler.reports.rules import anydice_program
+
+    loaded = open_rules(rules, option)
+    if attack is None and defense is None and damage is None:
+        usual = {name: it[len(it) // 2] for name, it in card_of(loaded).usual_odds(loaded).items()}
+        attack, defense, damage = map(usual.get, ("attack", "defense", "damage"))
+    program = anydice_program(
+        loaded, attack=attack, defense=defense, damage=damage, ranged=ranged, defend=defend
+    )
+    _deliver(program, "anydice", output, json)
+
+
+def _format_of(output: Path | None, usual: Format) -> Format:
+    return _SUFFIXES.get(output.suffix.lower(), usual) if output else usual
+
+
+def _deliver(text: str, format: str, output: Path | None, json: bool) -> None:
+    if output:
+        # No export is TOML or PDF, so such a name is a slip, and may be the rules file's own.
+        if output.suffix.lower() in (".toml", ".pdf"):
+            raise IllegalError(
+                f"--output {quoted(str(output))}: this is {format}, not {output.suffix}; "
+                f"for a PDF, save it as .html and print that from a browser"
+            )
+        output = writable("--output", output)
+        save(output, text.encode())
+        announce(output)
+    if json:
+        print_json({"format": format, "text": text})
+    elif not output:
+        print(text, end="", flush=True)

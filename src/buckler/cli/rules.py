@@ -1,0 +1,161 @@
+"""`buckler rules`."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buckler.cli.asking import USUAL_RULES, open_rules
+from buckler.cli.output import save
+from buckler.cli.shared import JsonOption, OptionsOption, complete_rules, print_json
+from buckler.errors import IllegalError
+from buckler.words import find, printable
+
+group = typer.Typer()
+
+
+class FileKind(StrEnum):
+    fight = "fight"
+    rules = "rules"
+
+
+@group.callback(invoke_without_command=True)
+def rules(context: typer.Context, json: JsonOption = False) -> None:
+    """List the rules and example fights; show or start a file.
+
+    \b
+    Examples:
+      buckler rules
+      buckler rules show tft-block
+      buckler rules new house.toml
+    """
+    if context.invoked_subcommand is None:
+        listing(json)
+    elif json:
+        raise IllegalError(f"put --json after {context.invoked_subcommand}")
+
+
+@group.command("list")
+def listing(json: JsonOption = False) -> None:
+    """The rules and example fights that can be named.
+
+    \b
+    Example:
+      buckler rules list
+    """
+    from buckler.reports import terminal
+    from buckler.reports.rules import shelf_json, shelf_report
+
+    if json:
+        print_json(shelf_json())
+    else:
+        terminal.show(shelf_report(shelf_json()))
+
+
+@group.command()
+def show(
+    name: Annotated[str, typer.Argument(metavar="NAME_OR_PATH", autocompletion=complete_rules)],
+    option: OptionsOption = None,
+    toml: Annotated[
+        bool, typer.Option("--toml", help="Print a rules file that extends no other.")
+    ] = False,
+    json: JsonOption = False,
+) -> None:
+    """Rules in full, with all that they extend worked in.
+
+    \b
+    Examples:
+      buckler rules show tft-block
+      buckler rules show house.toml --toml
+    """
+    from buckler.files.writing import rules_text
+    from buckler.reports import terminal
+    from buckler.reports.rules import rules_report
+
+    if toml and json:
+        raise IllegalError("--json and --toml both say what to print; give one of them")
+    loaded = open_rules(name, option)
+    if json:
+        print_json(loaded.model_dump(mode="json"))
+    elif toml:
+        print(rules_text(loaded, whole=True), end="", flush=True)
+    else:
+        terminal.show(rules_report(loaded))
+
+
+@group.command()
+def new(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="It is never overwritten.")],
+    fight: Annotated[
+        bool, typer.Option("--fight", help="Start a fight file, not a rules file.")
+    ] = False,
+    base: Annotated[
+        str,
+        typer.Option(
+            "--extends",
+            "--rules",
+            metavar="NAME_OR_PATH",
+            help="The rules that it extends, or that the fight is under.",
+            autocompletion=complete_rules,
+        ),
+    ] = USUAL_RULES,
+    json: JsonOption = False,
+) -> None:
+    """Start a commented rules file or fight file of your own.
+
+    \b
+    Examples:
+      buckler rules new house.toml --extends tft-simple-block
+      buckler rules new fight.toml --fight --rules iconoclast
+    """
+    from buckler.files.fight import parse_fight
+    from buckler.files.rules import load_rules
+    from buckler.files.starters import fight_starter, rules_starter
+    from buckler.reports.recipe import command_line
+
+    file = Path(os.path.expanduser(file))
+    if not file.suffix and not os.path.isdir(file):
+        file = file.with_suffix(".toml")
+    loaded = load_rules(base)
+    text = (fight_starter if fight else rules_starter)(loaded, _seen_from(file, base))
+    if fight:
+        # House rules may have put the sample fighters' gear out of their reach.
+        parse_fight(text, "the sample fight", rules=loaded)
+    save(file, text.encode(), overwrite=False)
+    if json:
+        return print_json({"file": str(file), "kind": "fight" if fight else "rules"})
+    step = command_line(["analyze", file] if fight else ["rules", "show", file])
+    print(printable(f"Saved {file}. Edit it, then try: {step}"))
+
+
+@group.command()
+def schema(
+    kind: Annotated[FileKind, typer.Argument(case_sensitive=False)], json: JsonOption = False
+) -> None:
+    """The JSON Schema of a fight file or a rules file, for an editor.
+
+    \b
+    Example:
+      buckler rules schema fight > fight.schema.json
+    """
+    from json import dumps
+
+    from buckler.files.json_schema import fight_schema, rules_schema
+
+    document = fight_schema() if kind is FileKind.fight else rules_schema()
+    print(dumps(document, indent=None if json else 2), flush=True)
+
+
+def _seen_from(file: Path, rules: str) -> str:
+    """What `file` must call the rules: a path in a file is relative to that file."""
+    from buckler.files.shelf import built_in_rules
+
+    if find(rules, built_in_rules()) or not os.path.exists(rules):
+        return rules
+    try:
+        path = os.path.relpath(os.path.realpath(rules), os.path.realpath(file.parent))
+    except ValueError:  # On Windows, no relative path leads to another drive.
+        path = os.path.abspath(rules)
+    return Path(path).as_posix()

@@ -1,0 +1,122 @@
+"""JSON Schemas of fight files and rules files, from which editors offer fields and mark faults.
+
+They describe the usual spellings; the files' readers forgive more. They keep to draft 7, which
+is what editors of TOML know.
+"""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from buckler import limits
+from buckler.files.fields import FORMAT
+from buckler.files.rules import load_rules
+from buckler.files.shelf import built_in_rules
+from buckler.games import GAMES, Game
+from buckler.games.card import starter_of
+from buckler.games.schema import BaseRules, Document
+
+_FORMAT = {"type": "integer", "const": FORMAT, "description": "The version of the file format."}
+
+
+def fight_schema() -> Document:
+    """The JSON Schema of a fight file of any game."""
+    return _by_game(
+        "A buckler fight file", "rules", {game: _fight(game) for game in GAMES.values()}
+    )
+
+
+def rules_schema() -> Document:
+    """The JSON Schema of a rules file of any game."""
+    schemas = {game: _rules(game) for game in GAMES.values()}
+    return _by_game("A buckler rules file", "extends", schemas)
+
+
+def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
+    """A model's schema as TOML can meet it. A `partial` one requires no field."""
+    whole = model.model_json_schema()
+
+    def plain(schema: Any) -> Any:
+        if not isinstance(schema, dict):
+            return schema
+        if "$ref" in schema:
+            schema = whole["$defs"][schema["$ref"].rpartition("/")[2]] | schema
+        dropped = {"$ref", "$defs", "title", "prefixItems", *(["required"] if partial else [])}
+        out = {key: value for key, value in schema.items() if key not in dropped}
+        if isinstance(out.get("default"), dict) or out.get("default") is None:
+            out.pop("default", None)
+        if "prefixItems" in schema:
+            out["items"] = schema["prefixItems"][0]
+        if "properties" in out:
+            out["properties"] = {key: plain(value) for key, value in out["properties"].items()}
+        if "anyOf" in out:
+            # TOML has no null; files write "none".
+            nothing = {"type": "null"}
+            out["anyOf"] = [
+                {"const": "none"} if it == nothing else plain(it) for it in out["anyOf"]
+            ]
+        return out | {
+            key: plain(out[key]) for key in ("items", "additionalProperties") if key in out
+        }
+
+    return dict(plain(whole))
+
+
+def _built_in(game: Game) -> list[BaseRules]:
+    paths = built_in_rules().items()
+    return [load_rules(name) for name, path in paths if path.parent == game.rules_folder]
+
+
+def _offering(schema: Document, words: list[str]) -> Document:
+    told = {key: schema[key] for key in ("description", "default") if key in schema}
+    return told | {"anyOf": [{"enum": words}, schema]}
+
+
+def _rules_field(game: Game) -> Document:
+    field = {"type": "string", "description": "Built-in or saved rules, or a rules file's path."}
+    return _offering(field, [rules.name for rules in _built_in(game)])
+
+
+def _rules(game: Game) -> Document:
+    schema = model_schema(game.schema.Rules, partial=True)
+    schema["properties"] |= {"format": _FORMAT, "extends": _rules_field(game)}
+    schema["properties"]["game"] |= {"const": game.name}
+    return schema | {"anyOf": [{"required": ["extends"]}, {"required": ["game"]}]}
+
+
+def _fight(game: Game) -> Document:
+    rules, fighter = _built_in(game)[0], model_schema(game.schema.Fighter)
+    fields = fighter["properties"]
+    for name, words in starter_of(rules).words(rules).items():
+        fields[name] = _offering(fields[name], list(words))
+    fields["count"] = _whole(1, limits.FIGHTERS, "So many alike, numbered from 1.")
+    fighter["required"].remove("side")
+    own = {
+        "format": _FORMAT,
+        "title": {"type": "string", "description": "Default: the file's name."},
+        "rules": _rules_field(game),
+        "fighters": {"type": "array", "items": fighter, "minItems": 1},
+    }
+    if game.schema.HAS_APPROACH:
+        own["approach"] = _whole(0, limits.APPROACH, "Rounds in which only ranged weapons attack.")
+    parts = _rules(game)["properties"].items()
+    tables = {name: part for name, part in parts if part.get("type") == "object"}
+    return {"properties": own | tables, "required": ["fighters"], "additionalProperties": False}
+
+
+def _whole(least: int, most: int, description: str) -> Document:
+    return {"type": "integer", "minimum": least, "maximum": most, "description": description}
+
+
+def _by_game(title: str, field: str, schemas: dict[Game, Document]) -> Document:
+    """A file that names built-in rules in `field` meets their game's schema; any other, any."""
+    choice: Document = {"anyOf": [{"$ref": f"#/definitions/{game.name}"} for game in schemas]}
+    for game in schemas:
+        names = [rules.name for rules in _built_in(game)]
+        choice = {
+            "if": {"properties": {field: {"enum": names}}, "required": [field]},
+            "then": {"$ref": f"#/definitions/{game.name}"},
+            "else": choice,
+        }
+    head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": title, "type": "object"}
+    return head | choice | {"definitions": {game.name: each for game, each in schemas.items()}}

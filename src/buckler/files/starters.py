@@ -1,0 +1,45 @@
+"""Commented files to start from: a fight, or rules of one's own."""
+
+from buckler.files.fields import FORMAT
+from buckler.files.json_schema import model_schema
+from buckler.files.writing import toml_text
+from buckler.games import game_of
+from buckler.games.card import starter_of
+from buckler.games.schema import BaseRules
+
+
+def rules_starter(base: BaseRules, extends: str) -> str:
+    """A rules file that extends `base`, which it calls `extends`, and changes nothing yet."""
+    head = toml_text({"format": FORMAT, "extends": extends, "description": "Our house rules."})
+    opening = (
+        "# House rules. State only what differs from the rules that they extend.\n"
+        "# To change a setting, take the # off its line and edit it.\n"
+    )
+    return _joined(opening + head, _options(base), starter_of(base).tables(base))
+
+
+def fight_starter(rules: BaseRules, name: str) -> str:
+    """A fight file of two fighters under `rules`, which it calls `name`."""
+    game_of(rules).schema.require_playable(rules)
+    head = toml_text({"format": FORMAT, "title": "Our fight", "rules": name})
+    opening = (
+        "# A fight. Give each fighter a [[fighters]] table; those of one side fight together.\n"
+        "# To use a setting, take the # off its line.\n"
+    )
+    return _joined(opening + head, starter_of(rules).FIGHTERS)
+
+
+def _options(rules: BaseRules) -> str:
+    values = rules.options.model_dump(mode="json")
+    idle = game_of(rules).schema.idle(rules, values)
+    entries = []
+    for name, schema in model_schema(type(rules.options))["properties"].items():
+        if name not in idle:
+            choices = f" One of: {', '.join(schema['enum'])}." if "enum" in schema else ""
+            line = toml_text({name: "none" if values[name] is None else values[name]})
+            entries.append(f"# {schema['description']}{choices}\n# {line}")
+    return "[options]\n" + "\n".join(entries)
+
+
+def _joined(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

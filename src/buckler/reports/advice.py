@@ -1,0 +1,84 @@
+"""Best play as charts that a player can keep by his sheet."""
+
+from buckler.analysis.advise import Advice, Cell, Counsel
+from buckler.reports.document import (
+    Bars,
+    Block,
+    Chart,
+    Heading,
+    Heat,
+    Panel,
+    Point,
+    Report,
+    Table,
+    Text,
+    Tile,
+)
+from buckler.reports.figures import amount, percent
+from buckler.reports.recipe import fight_recipe, lineup, rules_label
+
+
+def advice_report(advice: Advice) -> Report:
+    fight = advice.fight
+    title = f"Best play in {fight.title or 'a duel'}, under {rules_label(fight.rules)}"
+    blocks: list[Block] = [lineup(fight)]
+    panels: list[Panel] = []
+    for counsel in advice.fighters:
+        for occasion in counsel.chart.panels:
+            cells = [cell for cell in counsel.chart.cells if cell.panel == occasion]
+            heading = f"{counsel.fighter}: {occasion[0].lower()}{occasion[1:]}"
+            blocks += _table(counsel, heading, cells)
+            panels.append(_heat(counsel, heading, cells))
+        blocks += _habits(counsel)
+    cells = [cell for counsel in advice.fighters for cell in counsel.chart.cells]
+    key = "a/b is a mixed cell: mostly a, sometimes b." * any(cell.mixed for cell in cells)
+    blocks.append(Text(" ".join(filter(None, ["Exact.", key, *advice.notes])), quiet=True))
+    scores = [Point(it.fighter, it.score, label=percent(it.score)) for it in advice.fighters]
+    chart = Chart(
+        advice.summary,
+        f"{title}. Exact. {key}",
+        panels or [Bars("Fighter", "Score with best play", scores)],
+    )
+    only = [f"--fighter={advice.fighters[0].fighter}"] * (len(advice.fighters) == 1)
+    return Report(title, blocks, chart, lambda: fight_recipe(fight, "advise", *only))
+
+
+def _word(cell: Cell) -> str:
+    return f"{cell.option}/{cell.otherwise}" if cell.mixed else cell.option
+
+
+def _table(counsel: Counsel, heading: str, cells: list[Cell]) -> list[Block]:
+    chart, words = counsel.chart, {(cell.row, cell.column): _word(cell) for cell in cells}
+    columns = [it for it in chart.columns if any(cell.column == it for cell in cells)]
+    rows = [
+        [row, *(words.get((row, column), "-") for column in columns)]
+        for row in reversed(chart.rows)
+        if any(cell.row == row for cell in cells)
+    ]
+    return [
+        Heading(f"{heading} ({chart.column_title} across)"),
+        Table([chart.row_title, *columns], rows),
+    ]
+
+
+def _heat(counsel: Counsel, heading: str, cells: list[Cell]) -> Heat:
+    chart = counsel.chart
+    downward = sorted(cells, key=lambda cell: -chart.rows.index(cell.row))
+    tiles = [Tile(cell.column, cell.row, cell.option, _word(cell)) for cell in downward]
+    across, down = (words[0].upper() + words[1:] for words in (chart.column_title, chart.row_title))
+    return Heat(across, down, "Best play", tiles, title=heading, columns=chart.columns)
+
+
+def _habits(counsel: Counsel) -> list[Block]:
+    if not counsel.chart.cells:
+        return [Text(counsel.summary)]
+    rows = [
+        [habit.tactics, percent(habit.score, 2), amount(100 * round(habit.cost, 9))]
+        for habit in counsel.habits
+    ]
+    return [
+        Heading(f"{counsel.fighter}: what a fixed habit costs"),
+        Table(
+            ["Tactics", "Score", "Points lost"], [["best", percent(counsel.score, 2), ""], *rows]
+        ),
+    ]

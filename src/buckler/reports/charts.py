@@ -1,0 +1,221 @@
+"""Charts, drawn by Altair and turned into SVG or PNG without a browser or a network."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import altair as alt
+import vl_convert
+
+from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
+
+# Okabe and Ito's colors, which stay apart under every common kind of color blindness.
+_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+_PALE = {"#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#BBBBBB"}
+_GREY, _INK = "#BBBBBB", "#1A1A1A"
+_WIDTH = 520
+
+
+def altair_chart(chart: Chart) -> Any:
+    title = alt.Title(
+        textwrap.wrap(chart.title, 72),
+        subtitle=textwrap.wrap(chart.subtitle, 100),
+        anchor="start",
+        fontSize=16,
+        subtitleFontSize=12,
+        subtitleColor="#555555",
+        subtitlePadding=6,
+        offset=16,
+    )
+    words = [
+        tile.value
+        for panel in chart.panels
+        if isinstance(panel, Heat)
+        for tile in panel.tiles
+        if isinstance(tile.value, str)
+    ]
+    panels = [_panel(panel, sorted(set(words))) for panel in chart.panels]
+    alike = all(isinstance(panel, Heat) for panel in chart.panels)
+    return (
+        alt.vconcat(*panels, spacing=28, title=title, padding=16, background="white")
+        .resolve_scale(color="shared" if alike else "independent", strokeDash="independent")
+        .configure_axis(labelFontSize=12, titleFontSize=12, labelLimit=0, gridColor="#E8E8E8")
+        .configure_legend(labelFontSize=12, titleFontSize=12, labelLimit=0, titleLimit=0)
+        .configure_view(stroke=None)
+    )
+
+
+def svg(chart: Chart) -> str:
+    """An `svg` element with no style or script in it, so a strict page can hold it."""
+    return str(vl_convert.vegalite_to_svg(_spec(chart), allowed_base_urls=[]))
+
+
+def png(chart: Chart) -> bytes:
+    return bytes(vl_convert.vegalite_to_png(_spec(chart), scale=2, allowed_base_urls=[]))
+
+
+def _spec(chart: Chart) -> Any:
+    return altair_chart(chart).to_dict(validate=False)
+
+
+def _panel(panel: Panel, words: Sequence[str]) -> Any:
+    match panel:
+        case Shares():
+            return _shares(panel)
+        case Bars():
+            return _bars(panel)
+        case Lines():
+            return _lines(panel)
+        case Dots():
+            return _dots(panel)
+    return _heat(panel, words)
+
+
+def _plot(rows: Iterable[dict[str, Any]]) -> Any:
+    # Users' names are only ever values, never fields or expressions.
+    return alt.Chart({"values": list(rows)})
+
+
+def _row(point: Point) -> dict[str, Any]:
+    low, high = point.interval or (point.y, point.y)
+    fields = {"x": point.x, "y": point.y, "series": point.series, "label": point.label}
+    return fields | {"low": low, "high": high}
+
+
+def _palette(names: Iterable[str], rest: str | None = None) -> dict[str, str]:
+    return {
+        name: _GREY if name == rest else _COLORS[place % len(_COLORS)]
+        for place, name in enumerate(dict.fromkeys(names))
+    }
+
+
+def _color(palette: dict[str, str], field: str = "series:N", title: str | None = None) -> Any:
+    scale = alt.Scale(domain=list(palette), range=list(palette.values()))
+    return alt.Color(field, scale=scale, legend=alt.Legend(title=title) if any(palette) else None)
+
+
+def _in_order(values: Iterable[object]) -> Any:
+    return alt.Scale(domain=list(dict.fromkeys(map(str, values))))
+
+
+def _ink(dark: bool) -> str:
+    return "white" if dark else _INK
+
+
+def _figures(plot: Any, size: int) -> Any:
+    """Labels on colored ground, each in the ink that its row asks for."""
+    return [
+        plot.transform_filter(alt.FieldEqualPredicate(field="ink", equal=ink))
+        .mark_text(color=ink, fontSize=size)
+        .encode(text="label:N")
+        for ink in map(_ink, (True, False))
+    ]
+
+
+def _shares(panel: Shares) -> Any:
+    palette = _palette((point.series for point in panel.points), panel.rest)
+    reached: dict[object, float] = {}
+    rows = []
+    for point in panel.points:
+        low = reached.get(point.x, 0.0)
+        high = reached[point.x] = low + point.y
+        label = point.label if point.y > 0.016 * len(point.label) else ""
+        place = {"low": low, "high": high, "middle": (low + high) / 2, "label": label}
+        rows.append(_row(point) | place | {"ink": _ink(palette[point.series] not in _PALE)})
+    plot = _plot(rows).encode(y=alt.Y("x:N", title=None, scale=_in_order(reached)))
+    axis = alt.Axis(format="%", title=panel.axis, tickCount=5)
+    bars = plot.mark_bar(stroke="white").encode(
+        x=alt.X("low:Q", axis=axis, scale=alt.Scale(domain=[0, 1], nice=False)),
+        x2="high:Q",
+        color=_color(palette),
+    )
+    layers = alt.layer(bars, *_figures(plot.encode(x="middle:Q"), 12))
+    return layers.properties(width=_WIDTH, height=34 * len(reached))
+
+
+def _bars(panel: Bars) -> Any:
+    palette = _palette(point.series for point in panel.points)
+    plot = _plot(map(_row, panel.points)).encode(
+        y=alt.Y("x:N", title=panel.x or None, scale=_in_order(point.x for point in panel.points)),
+        yOffset=alt.YOffset("series:N", scale=_in_order(palette)),
+    )
+    axis = alt.Axis(title=panel.y, format="%" if panel.percent else "~g", tickCount=6)
+    bars = plot.mark_bar().encode(x=alt.X("y:Q", axis=axis), color=_color(palette))
+    labels = plot.mark_text(align="left", dx=4, color=_INK).encode(x="y:Q", text="label:N")
+    height = len({point.x for point in panel.points}) * (8 + 16 * len(palette))
+    return alt.layer(bars, labels).properties(width=_WIDTH, height=height)
+
+
+def _lines(panel: Lines) -> Any:
+    palette = _palette(point.series for point in panel.points)
+    places = sorted({float(point.x) for point in panel.points})
+    axis = alt.Axis(title=panel.x, format="d", tickMinStep=1, tickCount=min(len(places), 12))
+    plot = _plot(map(_row, panel.points)).encode(
+        x=alt.X("x:Q", axis=axis, scale=alt.Scale(zero=False, nice=False)), color=_color(palette)
+    )
+    y = alt.Y("y:Q", axis=alt.Axis(title=panel.y, format="%"), scale=alt.Scale(domain=[0, 1]))
+    layers = [plot.mark_line(point=len(places) <= 40, strokeWidth=2.5).encode(y=y)]
+    if any(point.interval for point in panel.points):
+        layers.append(plot.mark_area(opacity=0.25).encode(y="low:Q", y2="high:Q"))
+    if panel.level is not None:
+        level = _plot([{"y": panel.level}]).mark_rule(strokeDash=[5, 4], color="#666666")
+        layers.append(level.encode(y="y:Q"))
+    return alt.layer(*layers).properties(width=_WIDTH, height=240)
+
+
+def _dots(panel: Dots) -> Any:
+    scale = alt.Scale(domain=[0, 1])
+    x = alt.X("x:Q", axis=alt.Axis(title=panel.x, format="%"), scale=scale)
+    y = alt.Y("y:Q", axis=alt.Axis(title=panel.y, format="%"), scale=scale)
+    plot = _plot(map(_row, panel.points)).encode(x=x, y=y)
+    equal = _plot([{"x": 0, "y": 0}, {"x": 1, "y": 1}]).encode(x=x, y=y)
+    color = _color(_palette(point.series for point in panel.points))
+    return alt.layer(
+        equal.mark_line(strokeDash=[5, 4], color="#666666", strokeWidth=1),
+        plot.mark_circle(size=36, opacity=0.7).encode(color=color),
+        plot.mark_text(align="left", dx=6, color=_INK).encode(text="label:N"),
+    ).properties(width=400, height=400)
+
+
+def _heat(panel: Heat, words: Sequence[str]) -> Any:
+    numbers = [tile.value for tile in panel.tiles if not isinstance(tile.value, str)]
+    legend = alt.Legend(title=textwrap.wrap(panel.legend, 20), format="%" if panel.percent else "d")
+    if not numbers:
+        palette = _palette(words)
+        color = _color(palette, "value:N", panel.legend)
+        dark = [palette[str(tile.value)] not in _PALE for tile in panel.tiles]
+    elif panel.middle is None:
+        low, high = min(numbers), max(numbers)
+        color = alt.Color("value:Q", scale=alt.Scale(scheme="viridis", zero=False), legend=legend)
+        dark = [number - low <= (high - low) * 0.55 for number in numbers]
+    else:
+        reach = max(abs(number - panel.middle) for number in numbers) or 1
+        domain = [panel.middle - reach, panel.middle, panel.middle + reach]
+        scale = alt.Scale(domain=domain, range=["#B35806", "#F7F7F7", "#0B5A94"], interpolate="lab")
+        color = alt.Color("value:Q", scale=scale, legend=legend)
+        dark = [abs(number - panel.middle) > reach * 0.7 for number in numbers]
+    columns = list(panel.columns or dict.fromkeys(tile.x for tile in panel.tiles))
+    across, down = len(columns), len({tile.y for tile in panel.tiles})
+    lettering = 8 + 6 * max(len(tile.label) for tile in panel.tiles)
+    wide, tall = min(max(72, lettering), 1.2 * _WIDTH / across), min(30, 400 / down)
+    slant = -40 if wide > 20 and max(len(tile.x) for tile in panel.tiles) * 7 > wide else 0
+    plot = _plot(
+        tile._asdict() | {"ink": _ink(is_dark)}
+        for tile, is_dark in zip(panel.tiles, dark, strict=True)
+    ).encode(
+        x=alt.X(
+            "x:N",
+            axis=alt.Axis(title=panel.x, labelAngle=slant, labelOverlap=not slant, ticks=False),
+            scale=_in_order(columns),
+        ),
+        y=alt.Y(
+            "y:N",
+            axis=alt.Axis(title=panel.y, labelOverlap=True, ticks=False),
+            scale=_in_order(tile.y for tile in panel.tiles),
+        ),
+    )
+    layers = [plot.mark_rect(stroke="white", strokeWidth=wide / 50).encode(color=color)]
+    if wide >= lettering - 8 and tall >= 14:
+        layers += _figures(plot, 11)
+    title = alt.Title(panel.title, anchor="start", fontSize=13, frame="group")
+    return alt.layer(*layers).properties(width=wide * across, height=tall * down, title=title)

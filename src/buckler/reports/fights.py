@@ -1,0 +1,224 @@
+"""Who wins and how fast: one analysis, or several side by side."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, groupby
+
+from buckler.analysis.results import Analysis, Comparison, wilson
+from buckler.reports.document import (
+    Block,
+    Chart,
+    Items,
+    Lines,
+    Panel,
+    Point,
+    Report,
+    Shares,
+    Table,
+    Text,
+)
+from buckler.reports.figures import amount, counted, estimate, interval, listed
+from buckler.reports.recipe import (
+    FIGHT_FILE,
+    fight_files,
+    fight_recipe,
+    folded,
+    lineup,
+    recipe,
+    rules_flags,
+    rules_label,
+)
+
+_NOBODY = "(nobody)"
+_ENDINGS = {"draw": "Draw", "stalemate": "Stalemate", "unfinished": "Unfinished"}
+_MEANS = {
+    "mean_rolls": "Rolls a fight",
+    "mean_drops": "Weapons dropped",
+    "mean_breaks": "Weapons broken",
+}
+
+
+def analysis_report(result: Analysis) -> Report:
+    title = f"{result.fight.title or 'A fight'} under {rules_label(result.fight.rules)}"
+    finding = _finding(result)
+    blocks = [
+        lineup(result.fight),
+        _shares([result], [""]),
+        _figures([result], [""]),
+        Text(" ".join([finding, *_endings(result)])),
+        *small_print([result]),
+    ]
+    chart = Chart(finding, f"{title}. {how([result])}", _panels([result], [""]))
+    return Report(
+        title, blocks, chart, lambda: fight_recipe(result.fight, "analyze", *sample_flags(result))
+    )
+
+
+def comparison_report(comparison: Comparison) -> Report:
+    results = comparison.results
+    names = [each.rules for each in results]
+    if len(set(names)) < len(names):
+        names = [f"{name} ({place})" for place, name in enumerate(names, 1)]
+    title = f"{results[0].fight.title or 'A fight'} under {listed(names)}"
+    endings = [
+        f"Under {name}: {' '.join(said)}"
+        for name, each in zip(names, results, strict=True)
+        if (said := list(_endings(each)))
+    ]
+    blocks = [
+        lineup(results[0].fight),
+        _shares(results, names),
+        _figures(results, names),
+        Items([*comparison.summary, *endings]),
+        *small_print(results),
+    ]
+    chart = Chart(_change(results, names), f"{title}. {how(results)}", _panels(results, names))
+    return Report(title, blocks, chart, lambda: _comparison_recipe(results))
+
+
+def how(results: Sequence[Analysis]) -> str:
+    """Whether results are exact or sampled, and if sampled, from what."""
+    samples = [each for each in results if each.fights]
+    if not samples:
+        return "Exact: solved, not sampled."
+    least, most = (bound(each.fights or 0 for each in samples) for bound in (min, max))
+    size = counted(most, "fight") if least == most else f"{least:,} to {most:,} fights"
+    seeds = list(dict.fromkeys(str(each.seed) for each in samples))
+    told = f"{size}{' each' * (len(samples) > 1)}, seed {listed(seeds)}"
+    if len(samples) < len(results):
+        return f"{len(samples)} of {len(results)} sampled ({told}); the rest exact."
+    return f"Sampled: {told}."
+
+
+def small_print(results: Sequence[Analysis]) -> list[Block]:
+    notes = dict.fromkeys(note for each in results for note in each.notes)
+    return [Text(" ".join([how(results), *notes]), quiet=True)]
+
+
+def sample_flags(result: Analysis) -> list[object]:
+    """The flags that give this very result again."""
+    if result.method == "exact":
+        return ["--method", "exact"]
+    return ["--method", "sample", "--fights", result.fights, "--seed", result.seed]
+
+
+def _comparison_recipe(results: Sequence[Analysis]) -> list[Block]:
+    names, files = fight_files([each.fight for each in results])
+    flags = [sample_flags(each) for each in results]
+    if all(each == flags[0] for each in flags):
+        return recipe(files, ["compare", FIGHT_FILE, *rules_flags(names), *flags[0]])
+    runs = zip(names, flags, strict=True)
+    return recipe(files, *(["analyze", FIGHT_FILE, "--rules", name, *own] for name, own in runs))
+
+
+def _finding(result: Analysis) -> str:
+    if result.mean_rounds is None:
+        return f"No fight {'of the sample ended' if result.fights else 'ever ends'}."
+    best = max(result.win, key=result.win.__getitem__)
+    chance = estimate(result.win[best], result.fights)
+    tied = [side for side, win in result.win.items() if abs(win - result.win[best]) < 1e-9]
+    who = f"{chance} of fights go to {'each of ' * (len(tied) > 1)}{listed(tied)}"
+    return f"{who[0].upper()}{who[1:]}. A fight lasts {result.mean_rounds:,.1f} rounds on average."
+
+
+def _change(results: Sequence[Analysis], names: Sequence[str]) -> str:
+    """The first side's wins, and the fight's length, where they move furthest from the first."""
+    first, side = results[0], results[0].fight.sides[0]
+    place = max(range(1, len(results)), key=lambda at: abs(results[at].win[side] - first.win[side]))
+    other = results[place]
+    wins = " to ".join(estimate(each.win[side], each.fights) for each in (first, other))
+    said = f"From {names[0]} to {names[place]}, wins for {side} go from {wins}"
+    if first.mean_rounds is None or other.mean_rounds is None:
+        return f"{said}."
+    return f"{said}, and a fight from {first.mean_rounds:,.1f} to {other.mean_rounds:,.1f} rounds."
+
+
+def _endings(result: Analysis) -> Iterator[str]:
+    """Fights that never end, where there are enough of them to matter."""
+    for chance, words in (
+        (result.stalemate, "are a stalemate: nobody can be hurt any more, so they never end"),
+        (result.unfinished, "were cut off unfinished at the limit of rounds"),
+    ):
+        if chance >= 0.0005:
+            share = estimate(chance, result.fights)
+            yield f"{share[0].upper()}{share[1:]} of fights {words}."
+
+
+def _shares(results: Sequence[Analysis], names: Sequence[str]) -> Shares:
+    points = [
+        Point(name, chance, side, estimate(chance, each.fights))
+        for name, each in zip(names, results, strict=True)
+        for side, chance in (*each.win.items(), (_NOBODY, 1 - sum(each.win.values())))
+        if side != _NOBODY or chance >= 0.0005
+    ]
+    return Shares("Chance to win", points, _NOBODY)
+
+
+def _panels(results: Sequence[Analysis], names: Sequence[str]) -> list[Panel]:
+    # A result may list no rounds past its 90th percentile, so each curve stops where it must.
+    last = max(each.p90_rounds or 0 for each in results) + 1
+    points = [
+        Point(number, over, name)
+        for name, each in zip(names, results, strict=True)
+        if each.mean_rounds is not None
+        for number, over in enumerate(accumulate(each.ends_in[:last], initial=0.0))
+    ]
+    lengths = [Lines("Round", "Chance that the fight is over", points)] if points else []
+    return [_shares(results, names), *lengths]
+
+
+def _figures(results: Sequence[Analysis], names: Sequence[str]) -> Table:
+    def row(label: str, cell: Callable[[Analysis], str]) -> list[str]:
+        return [label, *map(cell, results)]
+
+    def chances(label: str, of: Callable[[Analysis], float]) -> list[str]:
+        return row(label, lambda each: estimate(of(each), each.fights))
+
+    def wins(side: str) -> Iterator[list[str]]:
+        yield chances(f"Wins: {side}", lambda each: each.win[side])
+        if any(each.fights for each in results):
+            yield row("  95% interval", lambda each: _interval(each.win[side], each.fights))
+
+    def ending(field: str) -> list[str]:
+        return chances(_ENDINGS[field], lambda each: float(getattr(each, field)))
+
+    def down(name: str) -> list[str]:
+        return chances("", lambda each: each.down[name])[1:]
+
+    def seen(field: str) -> bool:
+        return any(getattr(each, field) for each in results)
+
+    fight = results[0].fight
+    groups = [
+        [line for side in fight.sides for line in wins(side)]
+        + [ending(field) for field in _ENDINGS if seen(field)],
+        [
+            row("Rounds: mean", _mean_rounds),
+            row("  median", lambda each: f"{each.median_rounds or '-'}"),
+            row("  90th percentile", lambda each: f"{each.p90_rounds or '-'}"),
+        ],
+        [
+            [label, *(_mean(getattr(each, field), each.fights) for each in results)]
+            for field, label in _MEANS.items()
+            if seen(field)
+        ],
+        [
+            [f"Goes down: {folded([fighter.name for fighter in alike])}", *cells]
+            for (_, cells), alike in groupby(fight.fighters, lambda it: (it.side, down(it.name)))
+        ],
+    ]
+    breaks = list(accumulate(map(len, groups)))
+    head = ["", *names] if any(names) else []
+    return Table(head, [line for group in groups for line in group], breaks=breaks)
+
+
+def _interval(chance: float, fights: int | None) -> str:
+    return interval(*wilson(chance, fights)) if fights else "exact"
+
+
+def _mean_rounds(result: Analysis) -> str:
+    error = f" ± {max(result.rounds_error, 0.01):.2f}" if result.rounds_error else ""
+    return amount(result.mean_rounds) + error
+
+
+def _mean(mean: float | None, fights: int | None) -> str:
+    return "none seen" if fights and mean == 0 else amount(mean)

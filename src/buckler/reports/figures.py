@@ -1,0 +1,60 @@
+"""Numbers as people read them, never surer than they are."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil, floor, log10
+
+from buckler.analysis.results import wilson
+
+_TINY = 1e-6
+
+
+def percent(chance: float | Fraction, places: int = 1) -> str:
+    """An exact chance. Only the impossible is 0%, and only the certain 100%."""
+    if not 0 < chance < 1:
+        return "0%" if chance <= 0 else "100%"
+    margin = float(min(chance, 1 - chance))
+    if margin < _TINY:
+        return "<0.0001%" if chance < 0.5 else ">99.9999%"
+    return f"{float(chance):.{max(places, -floor(log10(margin)) - 2)}%}"
+
+
+def estimate(chance: float, fights: int | None) -> str:
+    """A chance from a sample of `fights`, or an exact one if that is None."""
+    if not fights or 0 < chance < 1:
+        return percent(chance)
+    bound = wilson(0, fights)[1]
+    places = max(0, -floor(log10(bound)) - 1)
+    bound = ceil(bound * 10 ** (places + 2)) / 10 ** (places + 2)
+    return f"under {bound:.{places}%}" if chance <= 0 else f"over {1 - bound:.{places}%}"
+
+
+def interval(low: float, high: float) -> str:
+    """An interval, rounded outward to enough places to tell its ends apart."""
+    places = max(1, -floor(log10(max(high - low, 1e-9))) - 1)
+    scale = 10 ** (places + 2)
+    return f"{floor(low * scale) / scale:.{places}%} to {ceil(high * scale) / scale:.{places}%}"
+
+
+def points(difference: float) -> str:
+    """A difference of chances, in points out of 100, with its sign."""
+    return f"{difference * 100:+.1f}"
+
+
+def amount(mean: float | None) -> str:
+    """A mean, which is never rounded to nothing."""
+    if mean is None:
+        return "-"
+    if 0 < mean < 0.01:
+        return "<0.01"
+    return f"{mean:,.1f}" if mean >= 100 else f"{mean:.2f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *first, final = words
+    return f"{', '.join(first)} {last} {final}" if first else final

@@ -1,0 +1,36 @@
+"""An encounter's log, to be posted."""
+
+from itertools import groupby
+
+from buckler.files.writing import fight_text
+from buckler.reports.document import Block, Code, Heading, Items, Report, Text
+from buckler.reports.recipe import FIGHT_FILE, lineup, rules_label
+from buckler.reports.results import render
+from buckler.shown import Format
+from buckler.table import Encounter
+
+
+def log_text(encounter: Encounter, format: Format = "text") -> str:
+    """The referee's whole log, with the fighters, the rules and the seed."""
+    return render(log_report(encounter), format)
+
+
+def log_report(encounter: Encounter) -> Report:
+    fight = encounter.fight
+    blocks: list[Block] = [lineup(fight)]
+    for number, lines in groupby(encounter.log(), lambda line: line.round):
+        # The heading says what a round's first line would.
+        told = [line.text for line in lines if line.text.rstrip(".") != f"Round {number}"]
+        blocks += [Heading(f"Round {number}"), Items(told)] if told else []
+    again = [
+        Heading("To repeat this"),
+        Text(
+            f"The program's dice followed from seed {encounter.seed}; dice that were typed in, "
+            "choices and rulings are in the log. The fighters are as the referee last left them."
+        ),
+        Code(f"# {FIGHT_FILE}\n{fight_text(fight)}", "toml"),
+        Code(f"buckler play {FIGHT_FILE} --seed {encounter.seed}", "sh"),
+    ]
+    return Report(
+        f"{encounter.title}, under {rules_label(fight.rules)}", blocks, None, lambda: again
+    )

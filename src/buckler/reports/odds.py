@@ -1,0 +1,219 @@
+"""The odds of one exchange or one reaction, alone or over ranges."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from buckler.games.odds import (
+    FUMBLES,
+    HITS,
+    OUTCOMES,
+    ExchangeOdds,
+    OddsTable,
+    Question,
+    ReactionOdds,
+    chance_of,
+)
+from buckler.reports.document import (
+    Bars,
+    Block,
+    Chart,
+    Heading,
+    Heat,
+    Point,
+    Report,
+    Table,
+    Text,
+    Tile,
+)
+from buckler.reports.figures import amount, listed, percent
+from buckler.reports.recipe import recipe, rules_files, rules_label, values_text
+
+Answer = ExchangeOdds | ReactionOdds
+
+EXACT = "Exact: every way that the dice can fall is counted."
+_LONGEST_TABLE = 400
+
+
+class Grid(NamedTuple):
+    """One figure of every answer in a table of odds."""
+
+    title: str
+    figure: Callable[[Answer], Fraction | float]
+    is_chance: bool = True
+
+
+def exchange_report(odds: ExchangeOdds) -> Report:
+    asked = odds.question
+    guard = "no block" if asked.defense is None else f"defense DX {asked.defense}"
+    title = f"{_attack(asked)} DX {asked.attack} against {'Defend' if asked.defend else guard}"
+    title += f", under {_rules(odds)}"
+    hits, fumbles = (percent(chance_of(odds.outcomes, group)) for group in (HITS, FUMBLES))
+    finding = f"The attack lands {hits} of the time, and drops or breaks the weapon {fumbles}."
+    rows = [[name, percent(chance, 2), str(chance)] for name, chance in odds.outcomes.items()]
+    blocks = [Table(["Outcome", "Chance", "Fraction"], rows), Text(finding), _small_print([odds])]
+    points = [Point(name, float(it), label=percent(it)) for name, it in odds.outcomes.items()]
+    chart = Chart(finding, f"{title}. Exact.", [Bars("Outcome", "Chance", points)])
+    return Report(title, blocks, chart, lambda: _recipe([odds]))
+
+
+def reaction_report(odds: ReactionOdds) -> Report:
+    asked, reactions = odds.question, odds.reactions
+    title = f"A blow of {asked.damage} against Target {asked.defense}, under {_rules(odds)}"
+    least = min(each.mean_damage for each in reactions.values())
+    best = [name for name, each in reactions.items() if each.mean_damage == least]
+    finding = f"The least damage is {amount(least)} on average, by {listed(best, 'or')}."
+    if not any(each.success for each in reactions.values()):
+        finding = "No roll can succeed: it must be above the damage and at most the Target."
+    rows = [
+        ["Succeeds", *(percent(it.success) if it.beats else "-" for it in reactions.values())],
+        ["  fraction", *(str(it.success) if it.beats else "-" for it in reactions.values())],
+        ["Unhurt", *(percent(it.damage.get(0, 0)) for it in reactions.values())],
+        ["Mean damage", *(amount(it.mean_damage) for it in reactions.values())],
+        ["Beats lost", *(str(it.beats) for it in reactions.values())],
+    ]
+    blocks = [Table(["", *reactions], rows), Text(finding), _small_print([odds])]
+    points = [
+        Point(name, it.mean_damage, label=amount(it.mean_damage)) for name, it in reactions.items()
+    ]
+    chart = Chart(finding, f"{title}. Exact.", [Bars("Reaction", "Mean damage", points, False)])
+    return Report(title, blocks, chart, lambda: _recipe([odds]))
+
+
+def table_report(table: OddsTable) -> Report:
+    answers = table.results
+    first, (down, across) = answers[0], axes(answers[0])
+    kind = "Reactions" if isinstance(first, ReactionOdds) else f"{_attack(first.question)} odds"
+    title = f"{kind}{' against Defend' * first.question.defend} under {_rules(first)}"
+    blocks: list[Block] = [_every_figure(answers)]
+    if len(answers) > _LONGEST_TABLE:
+        blocks = [Text("--csv and --json have every figure of every cell.", quiet=True)]
+    if all(len({_place(each)[axis] for each in answers}) > 1 for axis in (0, 1)):
+        for grid in grids(first):
+            blocks += [
+                Heading(f"{grid.title}: {down} down, {across} across"),
+                laid_out(table, grid),
+            ]
+    finding = _spread(answers, grids(first)[0])
+    panels = [
+        Heat(
+            across,
+            down,
+            "Chance" if grid.is_chance else "Mean damage",
+            [
+                Tile(*_place(each)[::-1], float(grid.figure(each)), _brief(grid, each))
+                for each in answers
+            ],
+            grid.is_chance,
+            title=grid.title,
+        )
+        for grid in grids(first)
+    ]
+    blocks += [Text(finding), _small_print(answers)]
+    return Report(
+        title, blocks, Chart(finding, f"{title}. Exact.", panels), lambda: _recipe(answers)
+    )
+
+
+def axes(answer: Answer) -> tuple[str, str]:
+    """What a table of such answers has down and across."""
+    reacts = isinstance(answer, ReactionOdds)
+    return ("Damage", "Target") if reacts else ("Attack DX", "Defense DX")
+
+
+def grids(answer: Answer) -> list[Grid]:
+    """The figures that are worth a grid, the chief one first."""
+
+    def outcomes(names: Sequence[str]) -> Callable[[Answer], Fraction]:
+        def figure(each: Answer) -> Fraction:
+            assert isinstance(each, ExchangeOdds)
+            return chance_of(each.outcomes, names)
+
+        return figure
+
+    def reaction(name: str, field: str) -> Callable[[Answer], float]:
+        def figure(each: Answer) -> float:
+            assert isinstance(each, ReactionOdds)
+            return float(getattr(each.reactions[name], field))
+
+        return figure
+
+    if isinstance(answer, ExchangeOdds):
+        return [
+            Grid("The attack lands", outcomes(HITS)),
+            Grid("The weapon drops or breaks", outcomes(FUMBLES)),
+        ]
+    rolled = [name for name, each in answer.reactions.items() if each.beats]
+    return [
+        Grid(f"A {listed(rolled, 'or')} succeeds", reaction(rolled[0], "success")),
+        *(Grid(f"Mean damage after a {it}", reaction(it, "mean_damage"), False) for it in rolled),
+    ]
+
+
+def laid_out(table: OddsTable, grid: Grid, brief: bool = False) -> Table:
+    cells = {_place(each): (_brief if brief else _cell)(grid, each) for each in table.results}
+    rows, columns = (dict.fromkeys(place[axis] for place in cells) for axis in (0, 1))
+    return Table(["", *columns], [[row, *(cells[row, it] for it in columns)] for row in rows])
+
+
+def _cell(grid: Grid, answer: Answer) -> str:
+    figure = grid.figure(answer)
+    return percent(figure) if grid.is_chance else amount(float(figure))
+
+
+def _brief(grid: Grid, answer: Answer) -> str:
+    figure = grid.figure(answer)
+    return percent(figure, 0) if grid.is_chance else f"{float(figure):.1f}"
+
+
+def _place(answer: Answer) -> tuple[str, str]:
+    asked = answer.question
+    defense = "no block" if asked.defense is None else str(asked.defense)
+    return str(asked.damage if asked.attack is None else asked.attack), defense
+
+
+def _spread(answers: Sequence[Answer], grid: Grid) -> str:
+    def at(answer: Answer) -> str:
+        return f"{_cell(grid, answer)} ({' against '.join(_place(answer))})"
+
+    low, high = min(answers, key=grid.figure), max(answers, key=grid.figure)
+    if grid.figure(low) == grid.figure(high):
+        return f"{grid.title} {_cell(grid, low)} of the time."
+    return f"{grid.title} from {at(low)} to {at(high)} of the time."
+
+
+def _every_figure(answers: Sequence[Answer]) -> Table:
+    exchanges = [each for each in answers if isinstance(each, ExchangeOdds)]
+    names = [name for name in OUTCOMES if any(name in each.outcomes for each in exchanges)]
+    rows = [[*_place(it), *(percent(it.outcomes.get(n, 0), 2) for n in names)] for it in exchanges]
+    if not exchanges:
+        shown = grids(answers[0])
+        names = [grid.title for grid in shown]
+        rows = [[*_place(each), *(_cell(grid, each) for grid in shown)] for each in answers]
+    return Table([*axes(answers[0]), *names], rows, labels=2)
+
+
+def _attack(question: Question) -> str:
+    return "Ranged attack" if question.ranged else "Attack"
+
+
+def _rules(answer: Answer) -> str:
+    return rules_label(answer.in_force) if answer.in_force else answer.rules
+
+
+def _small_print(answers: Sequence[Answer]) -> Text:
+    notes = answers[0].notes if isinstance(answers[0], ExchangeOdds) else ()
+    return Text(" ".join([EXACT, *notes]), quiet=True)
+
+
+def _recipe(answers: Sequence[Answer]) -> list[Block]:
+    rules = answers[0].in_force
+    names, files = rules_files([rules]) if rules else ([answers[0].rules], [])
+    command = ["odds", "--rules", names[0]]
+    columns = zip(*(each.question for each in answers), strict=True)
+    for name, column in zip(Question._fields, columns, strict=True):
+        if column[0] is True:
+            command.append(f"--{name}")
+        elif column[0] is not None and column[0] is not False:
+            command += [f"--{name}", values_text(list(dict.fromkeys(column)))]
+    return recipe(files, command)

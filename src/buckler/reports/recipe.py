@@ -1,0 +1,131 @@
+"""Who fought, and what a reader of an export needs to repeat it: the files and the command."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from buckler.files.writing import (
+    differences,
+    fight_document,
+    nearest_built_in,
+    rules_text,
+    toml_text,
+)
+from buckler.games.card import card_of
+from buckler.games.schema import BaseRules, Fight
+from buckler.reports.document import Block, Code, Heading, Table
+from buckler.words import find
+
+FIGHT_FILE = "fight.toml"
+
+
+def lineup(fight: Fight) -> Table:
+    """The fighters, with a run of numbered ones who are alike on one line."""
+    describe = card_of(fight.rules).describe
+    rows = [
+        [side, folded([fighter.name for fighter in alike]), sheet]
+        for side in fight.sides
+        for sheet, alike in groupby((it for it in fight.fighters if it.side == side), describe)
+    ]
+    if len(fight.sides) == len(fight.fighters) and all(row[0] == row[1] for row in rows):
+        return Table((), [row[1:] for row in rows], labels=2)
+    for row, above in zip(rows[:0:-1], rows[-2::-1], strict=True):
+        row[0] = "" if row[0] == above[0] else row[0]
+    return Table((), rows, labels=3)
+
+
+def folded(names: Sequence[str]) -> str:
+    """`Wolf 1-3` for Wolf 1, Wolf 2 and Wolf 3; any other names with commas."""
+    stem = names[0].removesuffix(" 1")
+    if len(names) > 1 and list(names) == [f"{stem} {n}" for n in range(1, len(names) + 1)]:
+        return f"{stem} 1-{len(names)}"
+    return ", ".join(names)
+
+
+def rules_label(rules: BaseRules) -> str:
+    """The name of the rules, with the options that the name does not imply."""
+    base = nearest_built_in(rules)
+    changed = differences(rules, base).get("options", {}) if base.name == rules.name else {}
+    options = ", ".join(f"{key} = {value_text(value)}" for key, value in changed.items())
+    return f"{rules.name} ({options})" if options else rules.name
+
+
+def recipe(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> list[Block]:
+    """Files to save, each as its name and text, and the commands to run on them."""
+    return [
+        Heading("To repeat this"),
+        *(Code(f"# {name}\n{text}", "toml") for name, text in files),
+        Code("\n".join(map(command_line, commands)), "sh"),
+    ]
+
+
+def command_line(words: Sequence[object]) -> str:
+    return " ".join(["buckler", *(_word(str(word)) for word in words)])
+
+
+def fight_recipe(fight: Fight, command: str, *flags: object) -> list[Block]:
+    return recipe(fight_files([fight])[1], [command, FIGHT_FILE, *flags])
+
+
+def rules_files(rules: Sequence[BaseRules]) -> tuple[list[str], list[tuple[str, str]]]:
+    """What to call each of the rules on a command line, and the files of those not built in."""
+    names, files = list[str](), list[tuple[str, str]]()
+    for each in rules:
+        base = nearest_built_in(each)
+        name = base.name
+        if differences(each, base):
+            name = f"{each.name}.toml"
+            own = each.name != base.name and re.fullmatch(r"\w[\w-]*", each.name)
+            if not own or name in (FIGHT_FILE, *names):
+                name = f"rules-{len(names) + 1}.toml"
+            files.append((name, rules_text(each)))
+        names.append(name)
+    return names, files
+
+
+def fight_files(fights: Sequence[Fight]) -> tuple[list[str], list[tuple[str, str]]]:
+    """One fight under one or more rules: what to call each of them, and every file it needs."""
+    first, origin = fights[0], fights[0].origin
+    names, files = rules_files([(it.origin and it.origin.base) or it.rules for it in fights])
+    # As it was written, since a sweep may vary a `count`.
+    stated = origin.document if origin else fight_document(first, first.rules)
+    head = ({"title": first.title} if first.title else {}) | {"rules": names[0]}
+    document = head | {key: value for key, value in stated.items() if not find(key, head)}
+    return names, [*files, (FIGHT_FILE, toml_text(_without_nulls(document)))]
+
+
+def rules_flags(names: Iterable[str]) -> list[str]:
+    return [word for name in names for word in ("--rules", name)]
+
+
+def values_text(values: Sequence[object]) -> str:
+    """Values as a command line gives them: `8..16`, `10..90:10` or `a,b`."""
+    first, last = values[0], values[-1]
+    if len(values) > 2 and type(first) is int and type(last) is int and type(values[1]) is int:
+        step = values[1] - first
+        if step > 0 and list(values) == list(range(first, last + 1, step)):
+            return f"{first}..{last}" + f":{step}" * (step > 1)
+    return ",".join(map(value_text, values))
+
+
+def value_text(value: object) -> str:
+    """A value as a file has it."""
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_without_nulls(inner) for inner in value]
+    return "none" if value is None else value
+
+
+def _word(word: str) -> str:
+    """Double quotes suit every shell, but only single ones keep some signs from a POSIX shell."""
+    if re.fullmatch(r"[\w.=:/+-]+", word):
+        return word
+    if re.search(r'["$`\\!]', word):
+        return "'" + word.replace("'", "'\\''") + "'"
+    return f'"{word}"'

@@ -1,0 +1,125 @@
+"""A sweep: a table and curves along one field, a grid and a heat map over two."""
+
+from collections.abc import Sequence
+
+from buckler.analysis.results import Analysis, wilson
+from buckler.analysis.sweep import Sweep
+from buckler.reports.document import (
+    Bars,
+    Block,
+    Chart,
+    Heading,
+    Heat,
+    Lines,
+    Panel,
+    Point,
+    Report,
+    Table,
+    Text,
+    Tile,
+)
+from buckler.reports.fights import how
+from buckler.reports.figures import amount, estimate, interval, listed
+from buckler.reports.recipe import fight_recipe, lineup, rules_label, value_text, values_text
+
+
+def sweep_report(sweep: Sweep) -> Report:
+    fight, results = sweep.fight, [point.result for point in sweep.points]
+    title = f"{fight.title or 'A fight'} under {rules_label(fight.rules)}, by {listed(sweep.axes)}"
+    measure = f"{'Score' if len(fight.sides) == 2 else 'Wins'}: {sweep.side}"
+    tables, panels = (_line if len(sweep.axes) == 1 else _grid)(sweep, measure)
+    scoring = ["A score is wins plus half of the fights that nobody wins."] * (
+        len(fight.sides) == 2
+    )
+    blocks = [
+        lineup(fight),
+        *tables,
+        Text(sweep.summary),
+        Text(" ".join([how(results), *_widest(sweep), *scoring, *sweep.notes]), quiet=True),
+    ]
+    chart = Chart(sweep.summary, f"{title}. {how(results)}", panels)
+    return Report(title, blocks, chart, lambda: _recipe(sweep, results))
+
+
+def _line(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
+    (field,), sides = sweep.axes, sweep.fight.sides
+    results = [point.result for point in sweep.points]
+    values = [point.values[field] for point in sweep.points]
+    columns = {
+        f"Wins: {side}": [estimate(it.win[side], it.fights) for it in results] for side in sides
+    }
+    if any(it.draw + it.stalemate + it.unfinished >= 0.0005 for it in results):
+        columns["Nobody wins"] = [
+            estimate(it.draw + it.stalemate + it.unfinished, it.fights) for it in results
+        ]
+    columns[measure] = [estimate(it.score, it.result.fights) for it in sweep.points]
+    if sweep.seed is not None:
+        columns["Its 95% interval"] = [
+            interval(*wilson(it.score, it.result.fights)) if it.result.fights else "exact"
+            for it in sweep.points
+        ]
+    columns["Mean rounds"] = [amount(it.mean_rounds) for it in results]
+    rows = list(zip(map(value_text, values), *columns.values(), strict=True))
+    numeric = len(values) > 1 and all(type(value) is int for value in values)
+    points = [
+        Point(
+            value if numeric else value_text(value),
+            result.win[side],
+            side,
+            estimate(result.win[side], result.fights),
+            result.interval.get(side),
+        )
+        for value, result in zip(values, results, strict=True)
+        for side in sides
+    ]
+    curves = Lines(field, "Chance to win", points, 0.5 if len(sides) == 2 else None)
+    return [Table([field, *columns], rows)], [
+        curves if numeric else Bars(field, "Chance to win", points)
+    ]
+
+
+def _grid(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
+    across, down = sweep.axes
+    tiles = [
+        Tile(
+            value_text(point.values[across]),
+            value_text(point.values[down]),
+            point.score,
+            estimate(point.score, point.result.fights),
+        )
+        for point in sweep.points
+    ]
+    cells = {(tile.x, tile.y): tile.label for tile in tiles}
+    columns, lines = ([*map(value_text, values)] for values in sweep.axes.values())
+    rows = [[line, *(cells.get((it, line), "-") for it in columns)] for line in lines]
+    tiles.sort(key=lambda tile: lines.index(tile.y))
+    middle = 0.5 if len(sweep.fight.sides) == 2 else None
+    heat = Heat(across, down, measure, tiles, middle=middle, columns=columns)
+    return [Heading(f"{measure}; {down} down, {across} across"), Table(["", *columns], rows)], [
+        heat
+    ]
+
+
+def _widest(sweep: Sweep) -> list[str]:
+    """A grid has no room for each point's interval."""
+    reaches = [
+        abs(end - point.score)
+        for point in sweep.points
+        if point.result.fights and len(sweep.axes) == 2
+        for end in wilson(point.score, point.result.fights)
+    ]
+    return [f"Each is within ± {100 * max(reaches) + 0.005:.2f} points, at 95%."] if reaches else []
+
+
+def _recipe(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
+    flags: list[object] = []
+    for field, values in sweep.axes.items():
+        flags += ["--vary", f"{field}={values_text(values)}"]
+    methods = {each.method for each in results}
+    sizes = {each.fights for each in results if each.fights}
+    if len(methods) == 1:
+        flags += ["--method", *methods]
+    if sizes:
+        # Points that stopped at different sizes come out as near as the largest allows.
+        flags += ["--fights", max(sizes), "--seed", sweep.seed]
+    return fight_recipe(sweep.fight, "sweep", *flags)

@@ -1,0 +1,150 @@
+"""Reports in columns of characters: for the terminal, and as plain text."""
+
+import io
+from collections.abc import Iterable, Iterator
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text as Span
+
+from buckler.reports.document import Block, Code, Heading, Items, Report, Shares, Table, Text
+from buckler.words import printable
+
+_WIDEST_PROSE = 100
+_WIDEST_LABEL = 36
+_GAP = 2
+# The fill tells the series apart where there is no color.
+_FILLS = (("█", "dodger_blue2"), ("▒", "dark_orange"), ("▓", "cyan"), ("░", "magenta"))
+_REST = ("·", "dim")
+_RULED = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+_RULED_PLAINLY = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+def show(report: Report) -> None:
+    """Print a report on standard output."""
+    console = Console(highlight=False)
+    blocks = [Heading(report.title), *report.blocks]
+    if console.is_terminal:
+        _print(console, blocks, plain=False)
+    else:
+        print(_captured(blocks, console.width, plain=False), flush=True)
+
+
+def plain_text(blocks: Iterable[Block], width: int = 80) -> str:
+    """Blocks as text with no styles, and nothing but ASCII in its rules."""
+    return _captured(blocks, width, plain=True)
+
+
+def _captured(blocks: Iterable[Block], width: int, plain: bool) -> str:
+    out = io.StringIO()
+    console = Console(
+        file=out, width=width, color_system=None, force_jupyter=False, legacy_windows=False
+    )
+    _print(console, blocks, plain)
+    return "\n".join(line.rstrip() for line in out.getvalue().split("\n")).strip("\n")
+
+
+def _print(console: Console, blocks: Iterable[Block], plain: bool) -> None:
+    prose, spaced = min(console.width, _WIDEST_PROSE), False
+    for block in blocks:
+        if isinstance(block, Code):
+            console.line(spaced)
+            console.out(block.text.rstrip("\n"), highlight=False)
+        else:
+            width = console.width if isinstance(block, Table) else prose
+            for piece in _pieces(block, width, plain):
+                console.line(spaced)
+                console.print(piece, width=width)
+                spaced = True
+        spaced = True
+
+
+def _span(text: str, style: str = "") -> Span:
+    return Span(printable(text), style, overflow="fold")
+
+
+def _pieces(block: Block, width: int, plain: bool) -> Iterator[RenderableType]:
+    match block:
+        case Heading(text):
+            underline = "\n" + "=" * min(width, cell_len(text)) if plain else ""
+            yield _span(text, "bold").append(underline)
+        case Text(text, quiet):
+            yield _span(text, "dim" if quiet else "")
+        case Items(lines):
+            grid = Grid.grid(padding=(0, 1))
+            for line in lines:
+                grid.add_row("-" if plain else "•", _span(line))
+            yield grid
+        case Table():
+            for columns in _pages(block, width):
+                yield _table(block, columns, plain)
+        case Shares():
+            yield _shares(block, width)
+
+
+def _pages(table: Table, width: int) -> Iterator[list[int]]:
+    """The columns in groups that fit the width, each with the labels: no figure is ever cut."""
+    cells = list(zip(*table.rows, strict=True))
+    widths = [max(map(cell_len, column)) for column in cells]
+    for place, title in enumerate(table.head if cells else ()):
+        widths[place] = max(widths[place], *map(cell_len, title.split() or [""]))
+    labels = list(range(min(table.labels, len(cells))))
+    room = width - min(sum(widths[place] + _GAP for place in labels), _WIDEST_LABEL) + _GAP
+    page, used = list[int](), 0
+    for place in range(len(labels), len(cells)):
+        if page and used + widths[place] + _GAP > room:
+            yield labels + page
+            page, used = [], 0
+        page.append(place)
+        used += widths[place] + _GAP
+    yield labels + page
+
+
+def _table(table: Table, columns: list[int], plain: bool) -> Grid:
+    grid = Grid(
+        box=(_RULED_PLAINLY if plain else _RULED) if table.head else None,
+        show_header=bool(table.head),
+        show_edge=False,
+        pad_edge=False,
+        padding=(0, 0, 0, 1 if table.head else _GAP),
+        border_style="dim",
+    )
+    for place in columns:
+        title = table.head[place] if table.head else ""
+        column = grid.add_column
+        if place < table.labels:
+            column(_span(title), overflow="fold")
+        else:
+            cells = [*title.split(), *(row[place] for row in table.rows)]
+            least = min(max(map(cell_len, cells)), _WIDEST_LABEL)
+            column(_span(title), justify="right", overflow="fold", min_width=least)
+    for number, row in enumerate(table.rows):
+        if number in table.breaks and number:
+            grid.add_row()
+        grid.add_row(*(_span(row[place]) for place in columns))
+    return grid
+
+
+def _shares(shares: Shares, width: int) -> Grid:
+    names = dict.fromkeys(point.series for point in shares.points)
+    fills = {
+        name: _REST if name == shares.rest else _FILLS[place % len(_FILLS)]
+        for place, name in enumerate(names)
+    }
+    bars = {str(point.x): Span() for point in shares.points}
+    length = max(10, min(60, width - min(max(map(cell_len, bars)), _WIDEST_LABEL) - _GAP))
+    reached = dict.fromkeys(bars, 0.0)
+    legend: dict[str, Span] = {}
+    for point in shares.points:
+        bar, (fill, style) = bars[str(point.x)], fills[point.series]
+        reached[str(point.x)] += point.y
+        if cells := round(reached[str(point.x)] * length) - len(bar):
+            bar.append(fill * cells, style)
+            legend[point.series] = Span.assemble((fill * 2, style), " ", printable(point.series))
+    grid = Grid.grid(padding=(0, _GAP if any(bars) else 0))
+    for label, bar in bars.items():
+        grid.add_row(_span(label), bar)
+    grid.add_row("", Span("   ", overflow="fold").join(legend.values()))
+    return grid

@@ -1,0 +1,104 @@
+"""A tournament: its ranking, its equilibrium, and who gains from a change of rules."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from buckler.analysis.standings import Tournament
+from buckler.reports.document import (
+    Bars,
+    Block,
+    Chart,
+    Dots,
+    Heading,
+    Panel,
+    Point,
+    Report,
+    Table,
+    Text,
+)
+from buckler.reports.figures import counted, percent, points
+from buckler.reports.recipe import (
+    FIGHT_FILE,
+    fight_files,
+    recipe,
+    rules_files,
+    rules_flags,
+    rules_label,
+)
+
+T = TypeVar("T")
+
+_ALL_UP_TO = 30
+_TOP, _BOTTOM, _MOVERS = 15, 3, 6
+
+
+def tournament_report(result: Tournament) -> Report:
+    under = rules_label(result.roster.rules)
+    title = f"A tournament of {result.roster.title or 'a roster'} under {under}"
+    if result.baseline:
+        title += f", against {rules_label(result.baseline.roster.rules)}"
+    blocks = [*_ranking(result), *_equilibrium(result), *_changes(result)]
+    if result.worth:
+        blocks += [Heading("What a point is worth"), Text(result.worth.summary)]
+    exact = f"Exact: {counted(result.duels, 'duel')} among {counted(len(result.builds), 'build')}."
+    scoring = "A score is wins plus half of the fights that nobody wins, over all other builds."
+    blocks += [Text(result.summary), Text(" ".join([exact, scoring, *result.notes]), quiet=True)]
+    chart = Chart(result.summary, f"{title}. {exact}", [_panel(result)])
+    return Report(title, blocks, chart, lambda: _recipe(result))
+
+
+def _ends(items: Sequence[T], top: int, bottom: int) -> tuple[list[T], list[int]]:
+    """All of a short list, or the two ends of a long one and the place of the gap."""
+    if len(items) <= _ALL_UP_TO:
+        return list(items), []
+    return [*items[:top], *items[-bottom:]], [top]
+
+
+def _ranking(result: Tournament) -> list[Block]:
+    shown, gap = _ends(list(enumerate(result.builds, 1)), _TOP, _BOTTOM)
+    rows = [
+        [f"{rank:,}", build.name, build.worst, percent(build.worst_score), percent(build.score)]
+        for rank, build in shown
+    ]
+    table = Table(["", "Build", "Worst foe", "Against him", "Score"], rows, 3, gap)
+    return [table, Text("--csv and --json list every build.", quiet=True)] if gap else [table]
+
+
+def _equilibrium(result: Tournament) -> list[Block]:
+    ranks = {build.name: f"{rank:,}" for rank, build in enumerate(result.builds, 1)}
+    rows = [[name, ranks[name], percent(share)] for name, share in result.equilibrium.items()]
+    return [Heading("When everyone picks to win"), Table(["Build", "Rank", "Picked"], rows)]
+
+
+def _changes(result: Tournament) -> list[Block]:
+    if not result.baseline or not result.changes:
+        return []
+    shown, gap = _ends(result.changes, _MOVERS, _MOVERS)
+    rows = [[it.name, percent(it.before), percent(it.after), points(it.change)] for it in shown]
+    head = ["Build", result.baseline.rules, result.rules, "Points"]
+    return [Heading("Who gains and who loses"), Table(head, rows, breaks=gap)]
+
+
+def _panel(result: Tournament) -> Panel:
+    if result.baseline and result.changes:
+        ends = (result.changes[0], result.changes[-1])
+        dots = [
+            Point(
+                it.before, it.after, "gains" if it.change >= 0 else "loses", it.name * (it in ends)
+            )
+            for it in result.changes
+        ]
+        return Dots(f"Score under {result.baseline.rules}", f"Score under {result.rules}", dots)
+    shown, _ = _ends(list(enumerate(result.builds, 1)), _TOP, _BOTTOM)
+    bars = [Point(f"{rank:,}. {it.name}", it.score, label=percent(it.score)) for rank, it in shown]
+    return Bars("Rank and build", "Mean score against all other builds", bars)
+
+
+def _recipe(result: Tournament) -> list[Block]:
+    rosters = [each.roster for each in (result.baseline, result) if each]
+    if result.points is None:
+        names, files = fight_files(rosters)
+        return recipe(files, ["tournament", FIGHT_FILE, *rules_flags(names)])
+    names, files = rules_files([each.rules for each in rosters])
+    flags = ["--points", result.points, "--builds", result.which, *["--charge"] * result.charge]
+    return recipe(files, ["tournament", *rules_flags(names), *flags])
