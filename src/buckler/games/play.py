@@ -96,14 +96,16 @@ class Modifier(NamedTuple):
 class Event(NamedTuple):
     """Something that happened to `fighters`: with its arithmetic, and as an onlooker sees it.
 
-    `seen` holds no number from any sheet, and is empty if an onlooker sees nothing.
+    `text` holds no numbers but those of `fighters`. `seen` holds no number from any sheet, and is
+    empty if an onlooker sees nothing. `own`, if any, holds only numbers of the first fighter.
     """
 
     kind: str
     fighters: tuple[int, ...]
     text: str
     seen: str = ""
-    data: Mapping[str, Any] | None = None
+    data: Mapping[str, int | str] | None = None
+    own: str = ""
 
 
 Term = tuple[str, int]
@@ -247,6 +249,11 @@ def other_event(name: str, fighter: int, word: Word) -> Event:
     """A turn spent on something that the rules do not cover."""
     seen = f"{name} does something else."
     return Event("other", (fighter,), f"{name}: {word.note}" if word.note else seen, seen)
+
+
+def roll_event(text: str, fighter: int, foe: int, data: Mapping[str, str] | None = None) -> Event:
+    """A roll whose arithmetic is all the first fighter's."""
+    return Event("roll", (fighter, foe), text, data=data, own=text)
 
 
 def check_event(name: str, fighter: int, throw: Throw, terms: list[Term], success: bool) -> Event:

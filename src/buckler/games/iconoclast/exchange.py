@@ -14,7 +14,7 @@ from buckler.games.iconoclast.state import (
     send,
     weapon_damage,
 )
-from buckler.games.play import Event, Roll, Word, plain_event, total, working
+from buckler.games.play import Event, Roll, Word, plain_event, roll_event, total, working
 
 
 def end_turn(state: State, fighter: int) -> State:
@@ -47,19 +47,21 @@ def roll_strike(
     who, name = (strike.attacker, strike.defender), state.name(strike.attacker)
     if strike.damage:
         damage = strike.damage + max(0, throw.total + modifier)
-        log.append(Event("roll", who, f"Extra damage {throw}: the blow is now {damage}."))
+        log.append(roll_event(f"Extra damage {throw}: the blow is now {damage}.", *who))
     else:
         terms, weapon = [*attack_goal(state, strike), ("modifier", modifier)], state.held(who[0])
         damage = weapon_damage(weapon, throw.total, total(terms))
         text = f"{name} rolls {throw} to attack, against {working(terms)}: "
         if not damage:
-            log.append(Event("miss", who, f"{text}a miss.", f"{name} misses."))
+            text += "a miss."
+            log.append(Event("miss", who, text, f"{name} misses.", own=text))
             return end_turn(state, strike.attacker)
         tens = throw.total // 10
         factor = f"{tens} x {weapon.multiplier}" if tens else f"half of {weapon.multiplier}"
         factor += f", at most {damage}" if damage == weapon.max_damage else ""
         seen = f"{name} sends a blow at {state.name(strike.defender)}."
-        log.append(Event("blow", who, f"{text}a blow of {damage} ({factor}).", seen))
+        text += f"a blow of {damage} ({factor})."
+        log.append(Event("blow", who, text, seen, own=text))
         if strike.word.extra_dice:
             return state._replace(strike=strike._replace(damage=damage))
     blow = send(state, strike, damage)._replace(fresh=blows.is_reaction_beat(state.beat))
@@ -69,6 +71,10 @@ def roll_strike(
 def lost_beats(beat: int, cost: int) -> list[int]:
     """The beats that a reaction in `beat` loses."""
     return [beat := blows.next_beat(beat) for _ in range(cost)]
+
+
+def losing(lost: list[int]) -> str:
+    return f"loses beat{'s' * (len(lost) > 1)} {' and '.join(map(str, lost))}"
 
 
 def guard_cost(state: State, guard: Guard) -> int:
@@ -85,7 +91,7 @@ def react(state: State, fighter: int, reaction: int, word: Word, log: list[Event
     else:
         text = f"{name} tries to {REACTIONS[reaction]}"
     if lost:
-        text += f", and loses beat{'s' * (len(lost) > 1)} {' and '.join(map(str, lost))}"
+        text += f", and {losing(lost)}"
     log.append(plain_event(REACTIONS[reaction], f"{text}.", fighter))
     return continue_guard(state, guard, log)
 
@@ -110,7 +116,8 @@ def roll_guard(state: State, guard: Guard, throw: Throw, modifier: int, log: lis
     else:
         result, seen = f"deflects {amount}", "deflects"
     text = f"{name} rolls {throw}, needing over {damage} and at most {working(terms)}"
-    log.append(Event("roll", (guard.fighter,), f"{text}, and {result}.", f"{name} {seen}."))
+    who, own = _involved(state, guard), f"{name} rolls {throw}, and {result}."
+    log.append(Event("roll", who, f"{text}, and {result}.", f"{name} {seen}.", own=own))
     return continue_guard(state, guard._replace(averted=(*guard.averted, amount)), log)
 
 
@@ -124,10 +131,11 @@ def continue_guard(state: State, guard: Guard, log: list[Event]) -> State:
     damage, wear, clean = danger.result(guard.reaction, guard.averted, arithmetic)
     body, beats = state.bodies[fighter], guard_cost(state, guard)
     lockout = max(body.lockout, blows.lockout_after(beats) if beats else 0)
-    text = f"{sheet.name} takes {damage} ({'; '.join(arithmetic)})"
-    text += f": Trauma {body.health} to {body.health - damage}."
+    takes = f"{sheet.name} takes {damage}"
+    trauma = f"Trauma {body.health} to {body.health - damage}."
+    text, own = f"{takes} ({'; '.join(arithmetic)}): {trauma}", f"{takes}: {trauma}"
     seen = f"{sheet.name} is wounded." if damage else f"{sheet.name} is unhurt."
-    log.append(Event("damage", (fighter,), text, seen, {"damage": damage}))
+    log.append(Event("damage", _involved(state, guard), text, seen, {"damage": damage}, own))
     for piece, before, after in zip(wear._fields, body.wear, wear, strict=True):
         if before and not after:
             kind = "break" if piece == "weapon" else "worn-out"
@@ -141,3 +149,8 @@ def continue_guard(state: State, guard: Guard, log: list[Event]) -> State:
         sender = next(blow.sender for blow in danger.blows if not blow.unseen)
         state = state._replace(ripostes=(*state.ripostes, Strike(fighter, sender, riposte=True)))
     return end_turn(state, fighter)
+
+
+def _involved(state: State, guard: Guard) -> tuple[int, ...]:
+    """The one who reacts, then those whose blows he meets."""
+    return guard.fighter, *dict.fromkeys(blow.sender for blow in state.landing(guard.fighter))

@@ -62,7 +62,12 @@ def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
         log.append(Event("lot", (answer,), f"{state.name(answer)} wins the tie by lot."))
         state = state._replace(actor=answer)
     elif isinstance(answer, Throw):
-        word.only(("modifier",), "a roll")
+        # A riposte is never declared, so the referee's word on it comes with its roll.
+        if (strike := state.strike) and strike.riposte and not strike.damage:
+            word.only(play.ATTACK_WORDS, "a riposte")
+            state = state._replace(strike=strike._replace(word=word._replace(modifier=0)))
+        else:
+            word.only(("modifier",), "a roll")
         if state.strike:
             state = exchange.roll_strike(state, state.strike, answer, word.modifier, log)
         elif state.guard:

@@ -2,7 +2,7 @@
 
 from buckler.dice import Throw
 from buckler.games import targeting
-from buckler.games.play import Decision, Event, Roll, Word, plain_event, total, working
+from buckler.games.play import Decision, Event, Roll, Word, plain_event, roll_event, total, working
 from buckler.games.tft import conditions
 from buckler.games.tft.exchange import (
     MULTIPLIERS,
@@ -68,12 +68,33 @@ def declare(state: State, attacker: int, defender: int, word: Word, log: list[Ev
     state = state.with_body(
         attacker, body._replace(foe=targeting.kept_foe(state, attacker, defender))
     )
-    attack = Attack(attacker, defender, word)
-    if not state.bodies[defender].acted and can_defend(state, attack):
-        attack = attack._replace(stage="defend")
-    elif state.fight.rules.defense == "simple-block" and can_block(state, attack):
-        attack = attack._replace(stage="defense")
-    return state._replace(attack=attack)
+    return state._replace(attack=opening(state, Attack(attacker, defender, word)))
+
+
+def opening(state: State, attack: Attack) -> Attack:
+    """An attack for which nothing has been rolled, at the first thing that it waits for."""
+    if not state.bodies[attack.defender].acted and can_defend(state, attack):
+        return attack._replace(stage="defend")
+    if state.fight.rules.defense == "simple-block" and can_block(state, attack):
+        return attack._replace(stage="defense")
+    return attack._replace(stage="attack")
+
+
+def resume(state: State, attack: Attack, log: list[Event]) -> State:
+    """Carry on an attack after the referee has changed what its defender can do."""
+    if attack.stage == "damage" or attack.guard is not None:
+        return state
+    if attack.level is None:
+        # In the base game, an attack that waits for its roll is past the choice to Defend.
+        chosen = attack.stage == "attack" and state.fight.rules.defense == "stock"
+        return state if chosen else state._replace(attack=opening(state, attack))
+    if can_block(state, attack):
+        return state
+    if _by_matrix(state, attack):
+        return _read_matrix(state, attack, attack.level, None, log)
+    text = f"{state.name(attack.defender)} can no longer block, so the attack is rolled anew."
+    log.append(plain_event("called-off", text, attack.defender, attack.attacker))
+    return state._replace(attack=attack._replace(stage="attack", level=None))
 
 
 def prompt(state: State, attack: Attack) -> Decision | Roll:
@@ -144,15 +165,13 @@ def _roll_attack(
     terms = [*attack_goal(state, attack), ("modifier", modifier)]
     text = f"{state.name(attack.attacker)} rolls {throw} to attack, against {working(terms)}"
     if not _by_matrix(state, attack):
-        log.append(Event("roll", (attack.attacker, attack.defender), f"{text}."))
+        log.append(roll_event(f"{text}.", attack.attacker, attack.defender))
         dice = stock_dice(defended(state, attack))
         outcome = stock_outcome(dice, throw.total, total(terms), kind == "natural")
         return _land(state, attack, outcome, log)
     level = rules.grading.level(throw, total(terms))
     data = {"attack": level.short}
-    log.append(
-        Event("roll", (attack.attacker, attack.defender), f"{text}: {level.words}.", "", data)
-    )
+    log.append(roll_event(f"{text}: {level.words}.", attack.attacker, attack.defender, data))
     if can_block(state, attack):
         return state._replace(attack=attack._replace(stage="defense", level=level))
     return _read_matrix(state, attack, level, None, log)
@@ -167,7 +186,7 @@ def _roll_defense(
     if attack.level is None:
         guard = Level.SUCCESS if guard.succeeds else Level.FAILURE
     text = f"{state.name(attack.defender)} rolls {throw} to block, against {working(terms)}"
-    log.append(Event("roll", (attack.defender, attack.attacker), f"{text}: {guard.words}."))
+    log.append(roll_event(f"{text}: {guard.words}.", attack.defender, attack.attacker))
     state = state.with_body(attack.defender, body._replace(blocks=body.blocks + 1))
     if attack.level is not None:
         return _read_matrix(state, attack, attack.level, guard, log)
@@ -213,7 +232,8 @@ def _roll_damage(
     parts += [f"times {multiplier}"] * (multiplier > 1)
     parts += [f"{layer} stops {amount}" for layer, amount in layers if amount]
     health = state.bodies[attack.defender].health
-    text = f"{', '.join(parts)}. {name} takes {damage}: health {health} to {health - damage}."
+    own = f"{name} takes {damage}: health {health} to {health - damage}."
     seen = f"{name} is wounded." if damage else f"{name} is unhurt."
-    log.append(Event("damage", (attack.defender, attack.attacker), text, seen, {"damage": damage}))
+    who = (attack.defender, attack.attacker)
+    log.append(Event("damage", who, f"{', '.join(parts)}. {own}", seen, {"damage": damage}, own))
     return wound(end_turn(state, attack.attacker, "attack"), attack.defender, damage, log)

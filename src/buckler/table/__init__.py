@@ -1,0 +1,32 @@
+"""The table: encounters that are run step by step, and saved at every step.
+
+    with Store() as store:
+        encounter = store.create(load_fight("duel"), auto=["Wulf"])
+        encounter.answer("attack:Wulf")
+        encounter.answer("2 2 3")
+        encounter.document()["pending"]
+
+`Store` keeps encounters and `Encounter` runs one. `buckler.table.document` describes the
+referee's state document, and `buckler.table.player` what a player sees of it.
+"""
+
+from buckler.table.answers import Reply
+from buckler.table.database import Summary
+from buckler.table.encounter import Encounter
+from buckler.table.errors import ForbiddenError, NotFoundError, StaleError, StorageError
+from buckler.table.overrules import Overrule
+from buckler.table.steps import Line
+from buckler.table.store import Store
+
+__all__ = [
+    "Encounter",
+    "ForbiddenError",
+    "Line",
+    "NotFoundError",
+    "Overrule",
+    "Reply",
+    "StaleError",
+    "StorageError",
+    "Store",
+    "Summary",
+]

@@ -1,0 +1,156 @@
+"""From what a person types to an option or a throw."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from buckler import limits
+from buckler.dice import Dice, Throw
+from buckler.errors import AmbiguousError, IllegalError, UnreadableError
+from buckler.files.fields import match_keys
+from buckler.games.play import ATTACK, NO_WORD, Facing, Word
+from buckler.games.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
+from buckler.table.names import either, matches, spelled
+from buckler.table.overrules import Text, checked
+from buckler.words import find, fold, plain_signs, quoted, unknown
+
+_FACES = re.compile(r"[0-9]{1,100}(?:(?:[ ,;]+|[-+/]| [-+/] )[0-9]{1,9})*")
+_ATTACK = re.compile(r"(a|at|att|atta|attac|attack)(?:[: ]+(.*))?", re.IGNORECASE)
+
+
+def _read_answer(value: object) -> object:
+    if isinstance(value, list | tuple) and all(type(it) is int and 0 <= it < 1000 for it in value):
+        return " ".join(map(str, value))
+    return "" if value is None else value
+
+
+class Reply(Model):
+    """An answer with the referee's word. Each word must apply to the answer that it comes with."""
+
+    model_config = ConfigDict(populate_by_name=True)
+
+    answer: Annotated[Text, BeforeValidator(_read_answer)] = Field(
+        "", description="An option's id, or faces, or nothing to have the dice rolled."
+    )
+    modifier: Bonus = Field(0, description="Added to the DX or Target, or to damage dice.")
+    facing: Annotated[Facing, one_of("direction", Facing)] = Field("front", alias="from")
+    unseen: Flag = Field(False, description="The attack cannot be defended against.")
+    no_cover: Flag = Field(False, description="The attack gets past shield or cover.")
+    extra_dice: Annotated[int, Field(ge=0, le=limits.DICE), WHOLE] = Field(
+        0, description="More damage dice: d6 in TFT, d10 in Iconoclast."
+    )
+    cost: Annotated[int, Field(ge=0, le=6), WHOLE] | None = Field(
+        None, description="The beats that this reaction loses."
+    )
+    check: Flag = Field(False, description="`other` needs a roll against DX or Target.")
+    health_cost: Annotated[int, Field(ge=0, le=limits.HEALTH), WHOLE] = Field(
+        0, description="The health that `other` costs."
+    )
+    note: Text = Field("", description="What `other` is.")
+
+    @property
+    def word(self) -> Word:
+        return Word(*(getattr(self, name) for name in Word._fields))
+
+    @property
+    def has_word(self) -> bool:
+        return self.word != NO_WORD
+
+
+def read_reply(answer: object) -> Reply:
+    if isinstance(answer, Reply):
+        return answer
+    complaints: list[Complaint] = []
+    given: Mapping[str, Any] = answer if isinstance(answer, Mapping) else {"answer": answer}
+    known = [field.alias or name for name, field in Reply.model_fields.items()]
+    return checked(Reply, match_keys(given, known, (), complaints), complaints)
+
+
+class Total(Throw):
+    """A throw known by its total. Its faces are one way to throw it, and are never shown."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return str(self.total)
+
+
+def is_faces(text: str) -> bool:
+    return bool(_FACES.fullmatch(plain_signs(text)))
+
+
+def faces_text(throw: Throw) -> str:
+    """A throw as `read_throw` reads it back."""
+    bare = isinstance(throw, Total) or not throw.faces
+    return str(throw.total) if bare else " ".join(map(str, throw.faces))
+
+
+def read_throw(text: str, dice: Dice, alike: int = 0) -> Throw:
+    """Read `2 2 3`, `2,2,3`, `223`, `00` or a total, for dice of which `alike` may match."""
+    name = dice._replace(add=0)
+    if not is_faces(text):
+        raise UnreadableError(f"{quoted(text)} is not a roll; give the faces of {name}")
+    numbers = re.findall("[0-9]+", plain_signs(text))
+    if len(numbers) == 1 and dice.number > 1:
+        if dice.number <= int(numbers[0]) <= dice.number * dice.sides:
+            return _total(int(numbers[0]), dice, alike)
+        if len(numbers[0]) != dice.number or dice.sides > 10:
+            raise IllegalError(f"{name} cannot show {quoted(text)}")
+        numbers = list(numbers[0])
+    if len(numbers) != dice.number:
+        raise IllegalError(f"the roll is {name}, but {len(numbers)} faces were given")
+    highest = {10: "0", 100: "00"}.get(dice.sides)
+    faces = tuple(dice.sides if number == highest else int(number) for number in numbers)
+    for face in faces:
+        if not 1 <= face <= dice.sides:
+            raise IllegalError(f"a d{dice.sides} has no face {quoted(face)}")
+    return Throw(sum(faces), faces)
+
+
+def _total(total: int, dice: Dice, alike: int) -> Throw:
+    if not alike:
+        return Throw(total)
+    first, *others = (throw for throw, _ in dice.throws(alike) if throw.total == total)
+    if others:
+        example = " ".join(map(str, first.faces))
+        raise IllegalError(
+            f"a total of {total} may or may not be critical, so give the faces, as in {example}"
+        )
+    return Total(*first)
+
+
+def read_option(text: str, options: tuple[str, ...], names: list[str]) -> str:
+    """The option that `text` spells or begins. `names` are all the fighters that he knows of."""
+    if text in options:
+        return text
+    plain = [option for option in options if not option.startswith(ATTACK)]
+    targets = [option.removeprefix(ATTACK) for option in options if option.startswith(ATTACK)]
+    if option := find(text, plain):
+        return option
+    if not fold(text):
+        raise IllegalError(f"choose {either(['attack'] * bool(targets) + plain)}")
+    attack = _ATTACK.fullmatch(text)
+    if targets and attack and not spelled(text, names):
+        return ATTACK + _target(attack[2] or "", targets, names)
+    begun = [option for option in plain if fold(option).startswith(fold(text))]
+    if targets and (spelled(text, names) or (not begun and matches(text, targets))):
+        return ATTACK + _target(text, targets, names)
+    if len(begun) > 1:
+        raise AmbiguousError(f"{quoted(text)} could be {either(begun)}; which?")
+    if not begun:
+        raise IllegalError(f"{quoted(text)} is not one of the choices: {either(options)}")
+    return begun[0]
+
+
+def _target(text: str, targets: list[str], names: list[str]) -> str:
+    # A whole name is never the start of another: with Dan down, `Dan` is not Daniel.
+    found = spelled(text, names) or matches(text, targets) if text else targets
+    if len(found) > 1:
+        raise AmbiguousError(f"attack whom: {either(found)}?")
+    if not found:
+        raise IllegalError(unknown("foe", text, targets))
+    if found[0] not in targets:
+        raise IllegalError(f"{found[0]} cannot be attacked; choose {either(targets)}")
+    return found[0]

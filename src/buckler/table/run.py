@@ -1,0 +1,201 @@
+"""The steps that follow from one thing that a person does, worked out before any is saved."""
+
+from random import Random
+from typing import Any
+
+from buckler import limits
+from buckler.dice import Dice, Throw
+from buckler.errors import BucklerError, IllegalError
+from buckler.games import game_of
+from buckler.games.play import (
+    NO_WORD,
+    Answer,
+    Decision,
+    End,
+    Event,
+    Lot,
+    Pending,
+    Roll,
+    Word,
+    round_event,
+)
+from buckler.table import rulings
+from buckler.table.answers import Reply, faces_text, is_faces, read_option, read_throw
+from buckler.table.database import Head
+from buckler.table.errors import ForbiddenError
+from buckler.table.moment import Moment, Seat, changes
+from buckler.table.overrules import AnyOverrule
+from buckler.table.steps import Kind, Step, prompt_of
+
+ROLL_ALL = "roll"
+IDLE_ROUNDS = 200
+"""Tactics pause after this many rounds in which nobody is hurt."""
+MOST_STEPS = 20_000
+"""Or after this many steps in a row."""
+
+
+class Run:
+    def __init__(self, head: Head, moment: Moment) -> None:
+        self.head, self.moment, self.draws = head, moment, head.draws
+        self.steps: list[Step] = []
+        self._unsolved: set[int] = set()
+
+    def pending(self) -> Pending:
+        return self.moment.machine.pending(self.moment.state)
+
+    def start(self) -> None:
+        log = [round_event(1)]
+        state = self.moment.machine.settle(self.moment.state, log)
+        self.record("start", self.moment._replace(state=state), log)
+        self.play_on()
+
+    def reply(self, reply: Reply, seat: Seat | None) -> None:
+        """Take the referee's answer, or that of the player in `seat`."""
+        asked, text = self.moment.asked(), reply.answer
+        if isinstance(asked, End):
+            raise IllegalError("the fight is over")
+        if seat and asked.fighter not in seat.mine:
+            raise ForbiddenError("it is not for your fighters to answer now")
+        if isinstance(asked, Roll):
+            self._roll(asked, text, reply.word, seat)
+        elif not text and asked.fighter in self.moment.auto:
+            reply.word.only((), "tactics")
+            self._automatic(asked)
+        else:
+            self._decide(asked, text, reply.word, seat)
+
+    def overrule(self, ruling: AnyOverrule) -> None:
+        was_over = isinstance(self.pending(), End)
+        ruling = rulings.with_dice(ruling, self._throw)
+        log: list[Event] = []
+        moment = rulings.rule(self.moment, ruling, log)
+        moment = moment._replace(state=moment.machine.settle(moment.state, log))
+        log = [event for event in log if not (was_over and event.kind == "end")]
+        self.record("overrule", moment, log, answer=ruling.model_dump(mode="json"))
+
+    def give(self, answer: Answer, word: Word = NO_WORD) -> None:
+        """Answer the machine's prompt, as one step."""
+        moment, asked = self.moment, self.pending()
+        state, log = moment.machine.apply(moment.state, answer, word)
+        assert not isinstance(asked, End)
+        self.record(
+            "lot" if isinstance(asked, Lot) else "answer",
+            moment._replace(state=state),
+            log,
+            prompt=prompt_of(moment, asked),
+            answer=faces_text(answer) if isinstance(answer, Throw) else answer,
+            word=word,
+        )
+
+    def draw_lots(self) -> None:
+        while isinstance(asked := self.pending(), Lot):
+            self._automatic(asked)
+
+    def play_on(self) -> None:
+        """Draw the lots and play the fighters who are left to their tactics, as far as they go."""
+        state = self.moment.state
+        last_step, last_round = len(self.steps) + MOST_STEPS, state.round + limits.ROUNDS
+        hurt_in, healths = state.round, None
+        while True:
+            self.draw_lots()
+            asked, state = self.moment.asked(), self.moment.state
+            if isinstance(asked, End) or asked.fighter not in self.moment.auto:
+                return
+            if healths != (healths := [body.health for body in state.bodies]):
+                hurt_in = state.round
+            idle = state.round >= hurt_in + IDLE_ROUNDS
+            if idle or state.round >= last_round or len(self.steps) >= last_step:
+                why = f"nobody was hurt in {IDLE_ROUNDS} rounds" if idle else "the fight is long"
+                return self.remark("paused", f"Tactics pause here, as {why}.")
+            self._automatic(asked)
+
+    def remark(self, kind: str, *texts: str) -> None:
+        """Write in the referee's log."""
+        self.record("remark", self.moment, [Event(kind, (), text) for text in texts])
+
+    def record(self, kind: Kind, moment: Moment, log: list[Event], **fields: Any) -> None:
+        for event in log:
+            if event.kind in ("attack", "cell"):
+                moment = moment._replace(cell=event if event.kind == "cell" else None)
+        before, after = changes(None if kind == "start" else self.moment, moment)
+        hidden = {*self.moment.hidden, *moment.hidden}
+        step = Step(
+            self.head.step + 1 + len(self.steps),
+            kind,
+            self.moment.state.round,
+            lead=not self.steps and kind != "start",
+            events=tuple(log),
+            hidden=tuple(sorted(hidden & {who for event in log for who in event.fighters})),
+            before=before,
+            after=after,
+            **fields,
+        )
+        self.steps.append(step)
+        self.moment = moment
+
+    def _roll(self, asked: Roll, text: str, word: Word, seat: Seat | None) -> None:
+        whole = bool(text) and ROLL_ALL.startswith(text.lower())
+        typed = text and not whole
+        throw = read_throw(text, asked.dice, asked.alike) if typed else self._throw(asked.dice)
+        self.give(throw, word)
+        while whole and isinstance(following := self.pending(), Roll):
+            if seat and following.fighter not in (*seat.mine, *self.moment.auto):
+                return
+            self._automatic(following)
+
+    def _decide(self, asked: Decision, text: str, word: Word, seat: Seat | None) -> None:
+        moment = self.moment
+        visible = seat.visible if seat else frozenset(moment.present)
+        options = moment.offered(asked, visible).options
+        option, faces = text, ""
+        if (usual := moment.referee.DICE_MEAN) in options:
+            # Dice may come with the reaction, or stand for it.
+            named, _, rest = text.partition(" ")
+            if is_faces(text):
+                option, faces = usual, text
+            elif is_faces(rest):
+                option, faces = named, rest
+        names = [moment.state.name(who) for who in moment.present if who in visible]
+        option = read_option(option, options, names)
+        self.give(option, word)
+        if faces:
+            roll = self.pending()
+            if not isinstance(roll, Roll) or (roll.fighter, roll.purpose) != (
+                asked.fighter,
+                "defense",
+            ):
+                raise IllegalError(f"nothing is rolled to {option}")
+            self._roll(roll, faces, NO_WORD, seat)
+
+    def _automatic(self, asked: Decision | Roll | Lot) -> None:
+        if isinstance(asked, Roll):
+            self.give(self._throw(asked.dice))
+        elif isinstance(asked, Lot):
+            self.give(self._random().choice(asked.fighters))
+        else:
+            play = self._play(asked)
+            self.give(self._random().choice(play) if len(play) > 1 else play[0])
+
+    def _play(self, decision: Decision) -> tuple[str, ...]:
+        state, fighter = self.moment.state, decision.fighter
+        tactics = game_of(state.fight.rules).tactics
+        best = state.fight.fighters[fighter].tactics == "best" and fighter not in self._unsolved
+        if best and len(tactics.plays(state, decision)) > 1:
+            from buckler.analysis.outlook import best_choice
+
+            try:
+                return best_choice(state)
+            except BucklerError:
+                self._unsolved.add(fighter)
+                text = f"Best play cannot be worked out here: {state.name(fighter)} plays by habit."
+                self.remark("tactics", text)
+        return tactics.habit(state, decision)
+
+    def _throw(self, dice: Dice) -> Throw:
+        return dice.roll(self._random())
+
+    def _random(self) -> Random:
+        # A stream for each draw, so that a resumed encounter needs only the count. Undo does not
+        # lower it, or whoever undid a roll would know the next one.
+        self.draws += 1
+        return Random(f"{self.head.seed}:{self.draws}")

@@ -1,0 +1,129 @@
+"""The fields of a fighter that the referee can set: his condition, then his sheet."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel
+
+from buckler.errors import IllegalError
+from buckler.files.fields import match_keys, merge, tidy
+from buckler.games import game_of
+from buckler.games.play import Event
+from buckler.games.schema import BaseFighter, Complaint, Document
+from buckler.table.moment import Moment, plain
+from buckler.table.overrules import checked, refusal
+from buckler.words import quoted
+
+
+def editable(moment: Moment) -> list[Document]:
+    """A description of each field, for a form."""
+    rules, referee = moment.fight.rules, moment.referee
+    fields = _described(referee.Condition) + _described(game_of(rules).schema.Fighter)
+    gear = referee.gear(rules)
+    return [
+        each | {"kind": "choice", "choices": gear[each["name"]]}
+        if each["name"] in gear
+        else {**each}
+        for each in fields
+        if each["name"] not in referee.FIXED
+    ]
+
+
+def values(moment: Moment, fighter: int) -> Document:
+    """The present value of each field. That of gear which he lacks is None."""
+    referee = moment.referee
+    fields = _flat(referee.condition(moment.state, fighter)) | _flat(moment.fight.fighters[fighter])
+    return {name: value for name, value in fields.items() if name not in referee.FIXED}
+
+
+def change(moment: Moment, fighter: int, fields: Mapping[str, Any], log: list[Event]) -> Moment:
+    referee, schema = moment.referee, game_of(moment.fight.rules).schema
+    sheet_names = [name for name in schema.Fighter.model_fields if name not in referee.FIXED]
+    known = [*(each["name"] for each in editable(moment)), *sheet_names]
+    complaints: list[Complaint] = []
+    fields = match_keys(fields, known, (), complaints)
+    if complaints or not fields:
+        raise refusal(complaints or [((), "name a field to set")])
+    of_body = {key: fields.pop(key) for key in referee.Condition.model_fields if key in fields}
+    old, state = values(moment, fighter), moment.state
+    if fields:
+        sheet = admitted(moment, fighter, _sheet(moment, fighter, fields))
+        body = referee.refitted(state, fighter, sheet)
+        sheets = list(state.fight.fighters)
+        sheets[fighter] = sheet
+        state = state._replace(fight=replace(state.fight, fighters=tuple(sheets)))
+        state = state.with_body(fighter, body)
+    stated = dict(referee.condition(state, fighter)) | of_body
+    state = referee.with_condition(state, fighter, checked(referee.Condition, stated, []))
+    new = values(moment._replace(state=state), fighter)
+    changed = [
+        f"{key} {_shown(old[key])} to {_shown(new[key])}" for key in new if new[key] != old[key]
+    ]
+    text = f"{moment.state.name(fighter)}: {', '.join(changed) or 'no change'}."
+    log.append(Event("overrule", (fighter,), text))
+    return moment._replace(state=referee.resume(state, log))
+
+
+def admitted(moment: Moment, fighter: int, sheet: BaseFighter) -> BaseFighter:
+    """A sheet whose name is nobody else's, with its side spelled as the others spell it."""
+    others = [moment.fight.fighters[who] for who in moment.present if who != fighter]
+    if any(other.name.casefold() == sheet.name.casefold() for other in others):
+        raise IllegalError(f"there is a fighter named {quoted(sheet.name)} already")
+    sides = {other.side.casefold(): other.side for other in others}
+    return sheet.model_copy(update={"side": sides.get(sheet.side.casefold(), sheet.side)})
+
+
+def _sheet(moment: Moment, fighter: int, fields: Document) -> BaseFighter:
+    # The limits on building a fighter, such as the ST that a weapon needs, do not bind a referee.
+    rules = moment.fight.rules
+    schema, table = game_of(rules).schema, plain(moment.fight.fighters[fighter])
+    for key, value in fields.items():
+        piece, dot, field = key.partition(".")
+        table = merge(table, {piece: {field: value}}) if dot else table | {key: value}
+    complaints: list[Complaint] = []
+    table, unknown_gear = schema.equip(rules, tidy(schema.Fighter, table, (), complaints))
+    return checked(schema.Fighter, table, complaints + unknown_gear)
+
+
+def _shown(value: object) -> str:
+    return (
+        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+@lru_cache(maxsize=2048)
+def _flat(model: BaseModel) -> Document:
+    flat = {}
+    for each in _described(type(model)):
+        piece, dot, field = each["name"].partition(".")
+        value = getattr(model, piece)
+        flat[each["name"]] = getattr(value, field, None) if dot else value
+    return flat
+
+
+@cache
+def _described(model: type[BaseModel]) -> list[Document]:
+    described = []
+    for name, field in model.model_fields.items():
+        kinds = list(_kinds(field.annotation))
+        if inner := next((it for it in kinds if hasattr(it, "model_fields")), None):
+            described += [each | {"name": f"{name}.{each['name']}"} for each in _described(inner)]
+            continue
+        choices = [it for it in kinds if isinstance(it, str)]
+        kind = "flag" if bool in kinds else "number" if int in kinds else "text"
+        about = {"kind": "choice", "choices": choices} if choices else {"kind": kind}
+        described.append({"name": name, **about, "help": field.description or ""})
+    return described
+
+
+def _kinds(annotation: Any) -> Iterator[Any]:
+    """The plain types and literal words that an annotation is made of."""
+    if get_origin(annotation) is Literal:
+        yield from get_args(annotation)
+    elif inner := get_args(annotation):
+        for each in inner:
+            yield from _kinds(each)
+    else:
+        yield annotation
