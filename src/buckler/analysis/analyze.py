@@ -1,0 +1,85 @@
+"""Who wins a fight, how often and how fast: choosing the method, and running it."""
+
+import secrets
+from typing import get_args
+
+from buckler import limits
+from buckler.analysis import exact, sample
+from buckler.analysis.results import Analysis, Method, Progress
+from buckler.errors import IllegalError, TooLargeError
+from buckler.games import game_of
+from buckler.games.schema import Fight
+from buckler.words import unknown
+
+_PATIENCE = {True: 15.0, False: 1.0}
+"""The seconds that an exact answer is worth waiting for: for a duel, and for other fights."""
+_SAMPLED_FIGHTERS_A_SECOND = 2_000_000
+
+
+def analyze(
+    fight: Fight,
+    *,
+    method: Method = "auto",
+    fights: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    precision: float = 0.1,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Who wins, how often and how fast.
+
+    Method `auto` is exact unless that would take far longer than sampling; `exact` raises
+    TooLargeError for a fight that does not fit. A sample is of so many `fights`, or else runs until
+    each side's chance is known to ± `precision` points at 95%. The same `seed` gives the same
+    sample on any number of `threads`.
+    """
+    check_request(method, fights, seed, threads, precision)
+    game, best = game_of(fight.rules), exact.plays_best(fight)
+    most = fights or sample.fights_for(precision)
+    solver, notes = None, tuple[str, ...]()
+    if best or method == "exact":
+        solver = exact.solve(fight, progress=progress)
+    elif method == "auto":
+        sampling = most * len(fight.fighters) / _SAMPLED_FIGHTERS_A_SECOND
+        seconds = min(limits.EXACT_SECONDS, max(_PATIENCE[len(fight.fighters) == 2], sampling))
+        try:
+            return exact.exact_analysis(fight, exact.solve(fight, seconds, progress))
+        except TooLargeError:
+            notes = ("Sampled, because the fight is too large to solve exactly in good time.",)
+    if solver and method != "sample":
+        return exact.exact_analysis(fight, solver)
+    if solver:
+        sampler = solver.sampler(exact.verdicts(fight))
+    else:
+        sampler = game.kernels.sampler(game.kernels.first_state(fight))
+    seed = new_seed() if seed is None else seed
+    tally = sample.tally_fights(
+        fight,
+        sampler,
+        seed,
+        most,
+        precision=None if fights else precision,
+        threads=threads or sample.cores(),
+        progress=progress,
+    )
+    return sample.sampled_analysis(fight, tally, seed, notes)
+
+
+def new_seed() -> int:
+    """A seed that is short enough to type again."""
+    return secrets.randbelow(1_000_000)
+
+
+def check_request(
+    method: str, fights: int | None, seed: int | None, threads: int | None, precision: float
+) -> None:
+    if method not in get_args(Method):
+        raise IllegalError(unknown("method", str(method), get_args(Method)))
+    for name, value, least, most in (
+        ("fights", fights, 1, limits.FIGHTS),
+        ("seed", seed, 0, 2**64 - 1),
+        ("threads", threads, 1, limits.THREADS),
+        ("precision", precision, limits.PRECISION, 50),
+    ):
+        if value is not None and not least <= value <= most:
+            raise IllegalError(f"--{name} must be from {least} to {most:,}, not {value}")

@@ -1,0 +1,181 @@
+"""Setting up TFT's kernels for a fight."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from buckler.games import crowd
+from buckler.games.schema import Fight
+from buckler.games.tft import conditions, moments
+from buckler.games.tft import state as machine_state
+from buckler.games.tft.explore import Building, explore
+from buckler.games.tft.moments import COUNTS, MOMENT, Moments
+from buckler.games.tft.sample import Melee, sample
+from buckler.games.tft.schema import Fighter, Rules, require_playable
+from buckler.games.tft.stance import Stance, weapon_name
+from buckler.games.tft.state import State
+from buckler.games.tft.tables import ACTIONS, Tables, tables
+from buckler.games.tft.turn import BODY
+from buckler.jit import Array
+from buckler.jit.sampling import Run, Sampler
+from buckler.ladder.graph import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root, too_large
+
+Numbers = list[dict[Stance, int]]
+
+_MOST_NODES = 1 << 21
+_PARTY_NODES_A_SECOND = 500_000
+_DUEL_NODES_A_SECOND = 60_000_000
+_EDGES_A_NODE = 12
+
+
+def first_state(fight: Fight[Rules, Fighter]) -> State:
+    require_playable(fight.rules)
+    return machine_state.first_state(fight)
+
+
+def graph(states: Sequence[State], seconds: float) -> Graph:
+    fight, out_at = states[0].fight, states[0].fight.rules.options.out_at
+    if len(fight.fighters) > MOST_FIGHTERS:
+        raise too_large()
+    rules, numbers = tables(states, with_best=True)
+    duel = len(fight.fighters) == 2
+    top = [max(state.bodies[who].health for state in states) for who in range(len(fight.fighters))]
+    rungs = prod(max(1, health - out_at) for who, health in enumerate(top) if states[0].up(who))
+    # Few of a fighter's stances are reached together with any one of another's.
+    expected = prod(max(1.0, len(stances) / 4) for stances in numbers) * 3 * len(numbers)
+    if duel:
+        most, expected = _MOST_NODES, 4 * expected
+        if rungs * expected / 4 > seconds * _DUEL_NODES_A_SECOND:
+            raise too_large()
+    else:
+        most, expected = min(_MOST_NODES, int(seconds * _PARTY_NODES_A_SECOND)), rungs * expected
+        if expected > 2 * most:
+            raise too_large()
+    last_round = fight.approach + 1 + any(fighter.charge for fighter in fight.fighters)
+    starts = np.zeros((len(states), 1 + 2 * len(top)), np.uint64)
+    for row, state in zip(starts, states, strict=True):
+        row[:1].view(MOMENT)[0] = (min(state.round, last_round), 0, 0, 0)
+        row[1:].view(BODY)[:] = _bodies(state, numbers)
+    capacity, roots = (
+        1 << int(min(most, 2 * expected + len(states))).bit_length(),
+        np.empty(len(states), np.int64),
+    )
+    while True:
+        known, built = _room(capacity, top, last_round, duel)
+        explore(rules, known, built, starts, roots)
+        nodes, moves, edges, full = known.used[0].item()
+        if not full:
+            break
+        if capacity >= most:
+            raise too_large()
+        capacity *= 2
+    healths = [
+        (state.bodies[0].health - out_at, state.bodies[1].health - out_at) for state in states
+    ]
+    return Graph(
+        *(built.nodes[:nodes], built.moves[:moves], built.edges[:edges], built.counts[:edges]),
+        [
+            Root(node, health) if duel else Root(node)
+            for node, health in zip(roots.tolist(), healths, strict=True)
+        ],
+        conditions.WEAK_AT - out_at,
+        describe=partial(_describe, fight, rules, known, numbers),
+    )
+
+
+def sampler(state: State) -> Sampler:
+    rules, numbers = tables([state], with_best=False)
+    bodies, members = np.array(_bodies(state, numbers), BODY), crowd.members(state)
+    ranks = {
+        conditions.initiative(dx + conditions.stun_penalty(stunned) + conditions.wound_penalty(health), charges)
+        for dx, charge in zip((rules.sheets["dx"] + rules.sheets["shield_attack"]).tolist(), rules.sheets["charge"], strict=True)
+        for stunned in (False, True)
+        for health in (conditions.WEAK_AT, conditions.WEAK_AT + 1)
+        for charges in (False, charge)
+    }  # fmt: skip
+    lowest = min(ranks)
+    queue_of = np.zeros(max(ranks) - lowest + 1, np.int16)
+    queue_of[np.array(sorted(ranks, reverse=True)) - lowest] = np.arange(len(ranks))
+    reaches = _reaches(rules)
+
+    def run_block(run: Run) -> None:
+        queues = np.empty((len(ranks), len(bodies)), np.int32), np.zeros(len(ranks), np.int64)
+        everyone = crowd.new_crowd(members, state.fight.sides)
+        sample(
+            rules,
+            Melee(state.round, bodies, bodies.copy(), everyone, lowest, queue_of, *queues, reaches),
+            run,
+        )
+
+    return run_block
+
+
+def _bodies(state: State, numbers: Numbers) -> list[tuple[int, ...]]:
+    return [
+        (
+            body.health if state.up(who) else 0,
+            min(body.taken, max(sheet.stun_at, sheet.fall_at)),
+            numbers[who][body.stance],
+            crowd.NO_FOE if body.foe is None else body.foe,
+            *(body.blocks, body.acted, body.defending),
+        )
+        for who, (sheet, body) in enumerate(zip(state.fight.fighters, state.bodies, strict=True))
+    ]
+
+
+def _room(nodes: int, top: list[int], last_round: int, duel: bool) -> tuple[Moments, Building]:
+    words = np.empty((nodes + 1, 1 + 2 * len(top)), np.uint64)
+    views = words[:, 0].view(MOMENT), words[:, 1:].view(BODY)
+    index, used = np.zeros(2 * nodes, np.int32), np.zeros(1, COUNTS)
+    spare = 8 * (max(top) + 32)
+    edges = nodes * _EDGES_A_NODE + spare
+    built = Building(
+        np.empty(nodes, NODE), np.empty(2 * nodes + spare, MOVE), np.empty(edges, EDGE),
+        np.empty((edges, 3)), np.empty(max(top) + 1),
+    )  # fmt: skip
+    return Moments(words, *views, index, used, np.array(top), last_round, duel), built
+
+
+def _reaches(rules: Tables) -> Array:
+    """For each stance, those of the same fighter that he can come to unhurt, after the approach."""
+    spans = rules.sheets[["first_stance", "end_stance"]].tolist()
+    reaches = np.zeros((len(rules.stances), max(end - first for first, end in spans)), bool)
+    for first, end in spans:
+        stances, own = rules.stances[first:end], np.arange(end - first)
+        steps = np.eye(len(own), dtype=bool)
+        steps[own, stances["acted"][own, stances["actions"][:, 0, 0]]] = True
+        steps[own[:, None], stances["attacked"]] = True
+        for _ in range(len(own).bit_length()):
+            steps = steps @ steps
+        reaches[first:end, : len(own)] = steps
+    return reaches
+
+
+def _describe(
+    fight: Fight[Rules, Fighter], rules: Tables, known: Moments, numbers: Numbers, node: int
+) -> Choice:
+    round, phase, actor, target = known.moments[node].item()
+    who = actor if phase == moments.ACT else target
+    other = 1 - who if known.duel else actor
+    own, foe = (list(numbers[each])[known.bodies[node, each]["stance"]] for each in (who, other))
+    options: tuple[str, ...] = ("take", "defend")
+    if phase == moments.ACT:
+        row = rules.stances[rules.sheets[who]["first_stance"] + numbers[who][own]]
+        stage = int(conditions.approaching(round, fight.approach))
+        options = tuple(
+            ACTIONS[action] for action in row["actions"][stage, : row["choices"][stage]]
+        )
+    situation: dict[str, int | str | bool] = {
+        "purpose": "action" if phase == moments.ACT else "defend",
+        "weapon": weapon_name(fight.fighters[who], own.hand),
+        "main": own.main,
+        "backup": own.backup,
+        "reload": own.reload,
+        "stunned": own.stunned,
+        "foe_weapon": weapon_name(fight.fighters[other], foe.hand),
+        "foe_stunned": foe.stunned,
+        "foe_prone": foe.prone,
+    }
+    return Choice(who, who, situation, options)

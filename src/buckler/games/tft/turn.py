@@ -1,0 +1,155 @@
+"""One fighter's turn on the kernels' tables: what the sampler and the graph builder share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from buckler.games.tft import conditions
+from buckler.games.tft.exchange import damage_through
+from buckler.games.tft.tables import (
+    BLOCK,
+    DEFENDED,
+    HIGHEST_DX,
+    LOWEST_DX,
+    MULTIPLIER,
+    NO_GUARD,
+    Tables,
+)
+from buckler.jit import Record, expanded, inline, inline_rules
+
+BODY = np.dtype(
+    {
+        "names": ["health", "taken", "stance", "foe", "blocks", "acted", "defending"],
+        "formats": ["i4", "i2", "i2", "i2", "i2", "?", "?"],
+        "itemsize": 16,
+        "aligned": True,
+    }
+)
+
+inline_rules(
+    conditions.approaching,
+    conditions.can_block,
+    conditions.can_defend,
+    conditions.charging,
+    conditions.first_reaches,
+    conditions.guard_bonus,
+    conditions.initiative,
+    conditions.position_bonus,
+    conditions.shield_counts,
+    conditions.stun_penalty,
+    conditions.wound_penalty,
+    damage_through,
+)
+
+
+class Actor(NamedTuple):
+    """A fighter's rows of the tables, as he is now."""
+
+    sheet: Record
+    body: Record
+    stance: Record
+    weapon: Record
+
+
+class Exchange(NamedTuple):
+    """An attack's row of the odds, and what stops its damage."""
+
+    kind: int
+    dx: int
+    guard: int
+    stops: int
+
+
+@expanded
+def actor(tables: Tables, who: int, body: Record) -> Actor:
+    sheet = tables.sheets[who]
+    stance = tables.stances[sheet.first_stance + body.stance]
+    return Actor(sheet, body, stance, tables.weapons[who, stance.hand])
+
+
+@inline
+def _own_dx(it: Actor) -> int:
+    penalties = conditions.stun_penalty(it.stance.stunned) + conditions.wound_penalty(
+        it.body.health
+    )
+    return int(it.sheet.dx + penalties)
+
+
+@inline
+def charges(tables: Tables, it: Actor, round: int) -> bool:
+    return conditions.charging(it.sheet.charge, it.weapon.pole, round, tables.approach)
+
+
+@inline
+def initiative(tables: Tables, it: Actor, round: int) -> int:
+    return conditions.initiative(_own_dx(it) + it.sheet.shield_attack, charges(tables, it, round))
+
+
+@inline
+def stage(tables: Tables, round: int) -> int:
+    """Which of a stance's two lists of actions applies."""
+    return int(conditions.approaching(round, tables.approach))
+
+
+@inline
+def can_defend(tables: Tables, attacker: Actor, defender: Actor) -> bool:
+    prone, melee = defender.stance.prone, defender.weapon.melee
+    return not tables.blocking and conditions.can_defend(
+        prone, False, melee, attacker.weapon.ranged
+    )
+
+
+@inline
+def exchange(tables: Tables, attacker: Actor, defender: Actor) -> Exchange:
+    """An attack from the front, as every attack in analysis is."""
+    sheet, prone, blocks = defender.sheet, defender.stance.prone, defender.body.blocks
+    dx = _own_dx(attacker) + attacker.sheet.shield_attack + attacker.sheet.attack_bonus
+    dx += conditions.position_bonus(prone, False, False)
+    shielded = conditions.shield_counts(sheet.has_shield, prone, True)
+    parries, ranged = defender.weapon.parries, attacker.weapon.ranged
+    guard = NO_GUARD
+    if tables.blocking and conditions.can_block(
+        prone, False, shielded, parries, ranged, tables.blocks_per_round - blocks
+    ):
+        bonus = conditions.guard_bonus(shielded, sheet.shield_defense, tables.parry_dx)
+        guard = _clip(
+            _own_dx(defender) + bonus + sheet.defense_bonus + tables.repeat_block * blocks
+        )
+    elif defender.body.defending and can_defend(tables, attacker, defender):
+        guard = DEFENDED
+    stops = sheet.stops + (sheet.shield_stops if shielded else 0)
+    return Exchange(attacker.weapon.kind, _clip(dx), guard, stops)
+
+
+@inline
+def _clip(dx: int) -> int:
+    return min(max(dx, LOWEST_DX), HIGHEST_DX)
+
+
+@inline
+def rolls(tables: Tables, blow: Exchange, outcome: int) -> int:
+    """How many rolls an exchange takes that comes to this outcome, damage included."""
+    spared = tables.block_spares_roll and outcome == BLOCK
+    return int(not spared) + int(blow.guard < NO_GUARD) + int(MULTIPLIER[outcome] > 0)
+
+
+@inline
+def wound(defender: Actor, damage: int) -> None:
+    """What damage does to a fighter besides taking health."""
+    sheet, body = defender.sheet, defender.body
+    stuns = conditions.first_reaches(body.taken, damage, sheet.stun_at)
+    fells = conditions.first_reaches(body.taken, damage, sheet.fall_at)
+    body.stance = defender.stance.wounded[int(stuns), int(fells)]
+    body.acted |= fells
+    body.taken = min(body.taken + damage, max(sheet.stun_at, sheet.fall_at))
+
+
+@inline
+def new_round(body: Record) -> None:
+    body.acted, body.defending, body.taken, body.blocks = False, False, 0, 0
+
+
+@inline
+def counts_blocks(tables: Tables) -> bool:
+    """Whether a fighter's earlier blocks in the round make any difference."""
+    return tables.repeat_block != 0 or tables.blocks_per_round < conditions.NO_LIMIT

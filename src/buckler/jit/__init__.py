@@ -1,0 +1,120 @@
+"""Compiling kernels with numba, and keeping them on disk between runs."""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array: TypeAlias = Any
+"""A numpy array, often of records, whose fields a kernel reads as attributes."""
+Record: TypeAlias = Any
+
+# Without numba's runtime nothing is reference-counted, and so kernels cannot allocate.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(r"^from (buckler[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point on first use. It releases the GIL, and is cached on disk."""
+    folder, usual = _cache_folder(function.__module__), numba.config.CACHE_DIR
+    # numba reads the folder while decorating, so the user's own setting can be put back.
+    numba.config.CACHE_DIR = str(folder or usual)
+    try:
+        return cast(Function, numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def inline(function: Function) -> Function:
+    """Let kernels call a plain function, at no cost for the call."""
+    register_jitable(forceinline=True, **_OPTIONS)(function)
+    return function
+
+
+def expanded(function: Function) -> Function:
+    """As `inline`, for a function that returns records, which numba would otherwise copy."""
+    register_jitable(inline="always", **_OPTIONS)(function)
+    return function
+
+
+def routine(function: Function) -> Function:
+    """Let kernels call a plain function that is too large or too rare to copy into each caller."""
+    register_jitable(**_OPTIONS)(function)
+    return function
+
+
+def inline_rules(*functions: Callable[..., Any]) -> None:
+    """Compile rules that the state machine calls as they are, and that must not import numba."""
+    for function in functions:
+        inline(function)
+
+
+@contextmanager
+def compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Within this, `notify` is called once if a kernel has to be compiled."""
+    with event.install_listener("numba:compile", _FirstCompile(notify)):
+        yield
+
+
+class _FirstCompile(event.Listener):  # type: ignore[misc]
+    def __init__(self, notify: Callable[[], None]) -> None:
+        self.pending = [notify]
+
+    def on_start(self, started: Any) -> None:
+        if self.pending:
+            self.pending.pop()()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+def _source_hash(module: str) -> str:
+    """A digest of one of our modules, and of all of ours that it imports, however indirectly."""
+    digest, modules = hashlib.sha256(f"{numba.__version__} {sys.version}".encode()), [module]
+    for name in modules:
+        source, imported = _read(name)
+        digest.update(source)
+        modules.extend(each for each in imported if each not in modules)
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _read(module: str) -> tuple[bytes, list[str]]:
+    """A module's source, and the modules of ours that it imports at its top."""
+    path = Path(sys.modules[module].__file__ or "")
+    source = path.read_bytes()
+    imported = []
+    for origin, names in _IMPORT.findall(source.decode()):
+        inner = [f"{origin}.{name}" for name in re.findall(r"\w+", names)]
+        imported += [name for name in inner if name in sys.modules]
+        imported += [origin] * any(name not in sys.modules for name in inner)
+    return source, list(dict.fromkeys(imported))
+
+
+def _cache_folder(module: str) -> Path | None:
+    """A folder for this source alone, as numba misses edits to what a kernel imports."""
+    chosen = os.environ.get("BUCKLER_CACHE")
+    places = [Path(chosen) if chosen else user_cache_path("buckler", appauthor=False)]
+    if home := os.environ.get("BUCKLER_HOME"):
+        places.append(Path(home) / "cache")
+    for place in places:
+        folder = place / "kernels" / _source_hash(module)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return folder
+    return None
