@@ -68,7 +68,7 @@ def card(
       buckler export card --rules tft-block -o card.html
       buckler export card wolves --format bbcode
     """
-    from buckler.reports.rules import rules_card
+    from buckler.reports.card import rules_card
 
     loaded = open_rules(rules, option) if fight is None else open_fight(fight, rules, option).rules
     chosen = format or _format_of(output, Format.html)
@@ -123,7 +123,7 @@ def anydice(
       buckler export anydice --rules iconoclast --damage 20 --defense 30
     """
     from buckler.games.card import card_of
-    from buckler.reports.rules import anydice_program
+    from buckler.reports.card import anydice_program
 
     loaded = open_rules(rules, option)
     if attack is None and defense is None and damage is None:

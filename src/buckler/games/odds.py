@@ -20,7 +20,7 @@ def mean(spread: Mapping[int, Fraction]) -> Fraction:
 
 
 def chance_of(outcomes: Mapping[str, Fraction], names: Iterable[str]) -> Fraction:
-    return sum((outcomes.get(name, 0) for name in names), Fraction())
+    return sum((outcomes[name] for name in names if name in outcomes), Fraction())
 
 
 def _outcome_row(outcomes: Mapping[str, Fraction]) -> Row:

@@ -18,7 +18,7 @@ _WIDTH = 520
 
 def altair_chart(chart: Chart) -> Any:
     title = alt.Title(
-        textwrap.wrap(chart.title, 72),
+        textwrap.wrap(chart.title, 78),
         subtitle=textwrap.wrap(chart.subtitle, 100),
         anchor="start",
         fontSize=16,
@@ -35,10 +35,9 @@ def altair_chart(chart: Chart) -> Any:
         if isinstance(tile.value, str)
     ]
     panels = [_panel(panel, sorted(set(words))) for panel in chart.panels]
-    alike = all(isinstance(panel, Heat) for panel in chart.panels)
     return (
         alt.vconcat(*panels, spacing=28, title=title, padding=16, background="white")
-        .resolve_scale(color="shared" if alike else "independent", strokeDash="independent")
+        .resolve_scale(color="shared" if words else "independent")
         .configure_axis(labelFontSize=12, titleFontSize=12, labelLimit=0, gridColor="#E8E8E8")
         .configure_legend(labelFontSize=12, titleFontSize=12, labelLimit=0, titleLimit=0)
         .configure_view(stroke=None)
@@ -179,7 +178,9 @@ def _dots(panel: Dots) -> Any:
 
 def _heat(panel: Heat, words: Sequence[str]) -> Any:
     numbers = [tile.value for tile in panel.tiles if not isinstance(tile.value, str)]
-    legend = alt.Legend(title=textwrap.wrap(panel.legend, 20), format="%" if panel.percent else "d")
+    legend = alt.Legend(
+        title=textwrap.wrap(panel.legend, 20), format="%" if panel.percent else "~r"
+    )
     if not numbers:
         palette = _palette(words)
         color = _color(palette, "value:N", panel.legend)

@@ -70,7 +70,7 @@ def _table(table: Table) -> str:
         html = []
         for place, cell in enumerate(cells):
             figure = ' class="figure"' if place >= table.labels else ""
-            heads = cell and (scope == "col" or place == 0)
+            heads = cell and (scope == "col" or place == 0 < table.labels)
             tag, scoped = ("th", f' scope="{scope}"') if heads else ("td", "")
             html.append(element(tag, cell, scoped + figure))
         return f"<tr{attributes}>{''.join(html)}</tr>\n"

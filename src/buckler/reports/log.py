@@ -22,7 +22,7 @@ def log_report(encounter: Encounter) -> Report:
         # The heading says what a round's first line would.
         told = [line.text for line in lines if line.text.rstrip(".") != f"Round {number}"]
         blocks += [Heading(f"Round {number}"), Items(told)] if told else []
-    again = [
+    again: list[Block] = [
         Heading("To repeat this"),
         Text(
             f"The program's dice followed from seed {encounter.seed}; dice that were typed in, "

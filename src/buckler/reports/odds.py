@@ -51,7 +51,11 @@ def exchange_report(odds: ExchangeOdds) -> Report:
     hits, fumbles = (percent(chance_of(odds.outcomes, group)) for group in (HITS, FUMBLES))
     finding = f"The attack lands {hits} of the time, and drops or breaks the weapon {fumbles}."
     rows = [[name, percent(chance, 2), str(chance)] for name, chance in odds.outcomes.items()]
-    blocks = [Table(["Outcome", "Chance", "Fraction"], rows), Text(finding), _small_print([odds])]
+    blocks: list[Block] = [
+        Table(["Outcome", "Chance", "Fraction"], rows),
+        Text(finding),
+        _small_print([odds]),
+    ]
     points = [Point(name, float(it), label=percent(it)) for name, it in odds.outcomes.items()]
     chart = Chart(finding, f"{title}. Exact.", [Bars("Outcome", "Chance", points)])
     return Report(title, blocks, chart, lambda: _recipe([odds]))
@@ -72,7 +76,7 @@ def reaction_report(odds: ReactionOdds) -> Report:
         ["Mean damage", *(amount(it.mean_damage) for it in reactions.values())],
         ["Beats lost", *(str(it.beats) for it in reactions.values())],
     ]
-    blocks = [Table(["", *reactions], rows), Text(finding), _small_print([odds])]
+    blocks: list[Block] = [Table(["", *reactions], rows), Text(finding), _small_print([odds])]
     points = [
         Point(name, it.mean_damage, label=amount(it.mean_damage)) for name, it in reactions.items()
     ]

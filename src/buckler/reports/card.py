@@ -1,0 +1,100 @@
+"""The rules in force, to take to the table or elsewhere: a card, and an AnyDice program."""
+
+from collections.abc import Sequence
+
+from buckler.analysis.odds import odds, odds_table
+from buckler.files.rules import RulesLike, load_rules
+from buckler.games import game_of
+from buckler.games.card import anydice_of, card_of
+from buckler.games.schema import BaseRules
+from buckler.reports import html
+from buckler.reports.document import Block, Heading, Items, Report, Table, Text
+from buckler.reports.odds import axes, grids, laid_out
+from buckler.reports.recipe import recipe, rules_files, rules_label
+from buckler.reports.results import render
+from buckler.reports.rules import about, sections
+from buckler.shown import Format
+from buckler.words import printable
+
+# What A4 and Letter both leave under the title, in points, and the type's measures in ems.
+_WIDTH, _HEIGHT = 530, 660
+_COLUMN, _LETTER, _LINE = 28, 0.58, 1.25
+# Sections are kept whole, which leaves the foot of a column empty.
+_FILLED = 0.88
+_LEGIBLE = 5
+_ODDS_PLACE = 3
+
+
+def rules_card(rules: RulesLike, format: Format = "html") -> str:
+    """The rules in force with their usual odds. As `html`, it prints on one page."""
+    loaded = load_rules(rules)
+    title = f"{game_of(loaded).title}: {rules_label(loaded)}"
+    parts = sections(loaded)
+    parts.insert(_ODDS_PLACE, _odds(loaded))
+    blocks = [block for part in parts for block in part]
+    if format != "html":
+        names, files = rules_files([loaded])
+        again = recipe(files, ["export", "card", "--rules", names[0]])
+        return render(Report(title, [Text(about(loaded)), *blocks], None, lambda: again), format)
+    body = "\n".join(f"<section>{html.blocks_html(part, 2)}</section>" for part in parts)
+    head = html.element("h1", title) + html.element("p", about(loaded))
+    style = ".card {{ columns: {}; font-size: {:.2f}pt; }}\n".format(*_fit(blocks))
+    return html.whole_page(title, f'{head}\n<div class="card">\n{body}\n</div>', "card.css", style)
+
+
+def anydice_program(
+    rules: RulesLike,
+    *,
+    attack: int | None = None,
+    defense: int | None = None,
+    damage: int | None = None,
+    ranged: bool = False,
+    defend: bool = False,
+) -> str:
+    """An AnyDice program of the exchange or reaction that `odds` answers for these numbers."""
+    loaded = load_rules(rules)
+    answer = odds(
+        loaded, attack=attack, defense=defense, damage=damage, ranged=ranged, defend=defend
+    )
+    # A backslash would end the comment.
+    label = printable(rules_label(loaded)).replace("\\", "/")
+    program = anydice_of(loaded).program(loaded, answer.question)
+    return f"\\ {label}, from buckler. Change the first numbers to try others. \\\n{program}\n"
+
+
+def _odds(rules: BaseRules) -> list[Block]:
+    usual = card_of(rules).usual_odds(rules)
+    table = odds_table(
+        rules, attack=usual.get("attack"), damage=usual.get("damage"), defense=usual.get("defense")
+    )
+    (down, across), grid = axes(table.results[0]), grids(table.results[0])[0]
+    cells = laid_out(table, grid, brief=True)
+    if "defense" in usual:
+        return [Heading(grid.title), cells, Text(f"{down} down, {across} across.", quiet=True)]
+    values, chances = zip(*cells.rows, strict=True)
+    return [Heading(f"{grid.title}, by {down}"), Table(values, [chances], labels=0)]
+
+
+def _fit(blocks: Sequence[Block]) -> tuple[int, float]:
+    """The columns and the largest type at which the blocks fit one page, if any legible does."""
+    size = 11.0
+    while True:
+        columns = int(_WIDTH / size / _COLUMN)
+        letters = int((_WIDTH / size / columns - 2) / _LETTER)
+        lines = sum(_lines(block, letters) for block in blocks)
+        fits = lines * _LINE * size <= _HEIGHT * _FILLED * columns
+        if (columns > 1 and fits) or size < _LEGIBLE:
+            return columns, size
+        size *= 0.98
+
+
+def _lines(block: Block, letters: int) -> float:
+    match block:
+        case Table(_, rows):
+            # Every row's widest cells set the columns, so all of them wrap sooner.
+            wide = sum(max(map(len, column)) + 1 for column in zip(*rows, strict=True))
+            spare = min(1, letters / wide)
+            return 1.2 + sum(1 + int(sum(map(len, row)) / (letters * spare)) for row in rows)
+        case Items(lines):
+            return 0.2 + sum(1 + len(line) // letters for line in lines)
+    return 2
