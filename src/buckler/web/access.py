@@ -19,11 +19,11 @@ _changing = threading.Lock()
 
 
 class Link(NamedTuple):
-    """The right to watch an encounter, and to answer for these of its fighters."""
+    """The right to watch an encounter, and to answer for the fighters with these numbers."""
 
     token: str
     encounter: str
-    fighters: tuple[str, ...]
+    fighters: tuple[int, ...]
 
 
 def same_token(given: str, known: str) -> bool:
@@ -56,12 +56,12 @@ def find_link(token: str) -> Link | None:
     return next((link for link in links(encounter) if same_token(token, link.token)), None)
 
 
-def grant(encounter: str, fighters: tuple[str, ...]) -> Link:
+def grant(encounter: str, fighters: tuple[int, ...]) -> Link:
     """The link for these fighters, made if there is none yet."""
     with _changing:
         known = links(encounter)
         for link in known:
-            if set(link.fighters) == set(fighters):
+            if link.fighters == fighters:
                 return link
         if len(known) >= limits.CONNECTIONS:
             raise TooLargeError(f"an encounter has at most {limits.CONNECTIONS} player links")

@@ -13,9 +13,10 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from buckler.errors import BucklerError
-from buckler.web import pages, shelf
+from buckler.table import Store
+from buckler.web import encounters, outlook, pages, players, shelf
 from buckler.web.failures import Json, refuse
-from buckler.web.guards import Guards
+from buckler.web.guards import PLAYER_PATH, Guards
 
 
 def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
@@ -37,17 +38,30 @@ def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
         lifespan=_lifespan,
     )
     app.state.address = address
+    app.state.store = Store()
+    app.state.outlooks = outlook.Outlooks()
     app.add_middleware(Guards, token=token)
     for kind_of_error in (BucklerError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind_of_error, refuse)
-    for router in (pages.router, shelf.router):
+    for router in (
+        encounters.router,
+        players.seats,
+        players.links,
+        outlook.router,
+        shelf.router,
+        pages.router,
+    ):
         app.include_router(router)
     if find_spec("buckler.web.lab"):
         app.include_router(import_module("buckler.web.lab").router)
-    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    # A player's page finds its files under his link, since every request must carry his token.
+    for path in ("/static", PLAYER_PATH + "{token}/static"):
+        app.mount(path, StaticFiles(directory=pages.STATIC))
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
+    app.state.outlooks.worker.stop()
+    app.state.store.close()

@@ -11,9 +11,16 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from buckler.errors import BucklerError, FileError, Problem
 from buckler.files.toml import field_name
+from buckler.table import ForbiddenError, NotFoundError, StaleError, StorageError
 from buckler.web.worker import WorkerError
 
-_STATUSES: dict[type[BucklerError], int] = {WorkerError: 503}
+_STATUSES: dict[type[BucklerError], int] = {
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    StaleError: 409,
+    WorkerError: 503,
+    StorageError: 507,
+}
 
 
 class Json(JSONResponse):

@@ -33,3 +33,8 @@ def home() -> HTMLResponse:
 @router.get("/build")
 def build() -> HTMLResponse:
     return page("builder")
+
+
+@router.get("/encounters/{id}")
+def tracker(id: str) -> HTMLResponse:
+    return page("tracker")

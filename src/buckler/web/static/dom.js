@@ -131,3 +131,11 @@ export function percent(p) {
 }
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A button that a key presses too, on the pages that stage.js runs. */
+export const keyed = (key, label, onclick, attributes = {}) =>
+  button([label, h("kbd", { "aria-hidden": "true" }, key)], onclick, {
+    "aria-keyshortcuts": key,
+    "data-key": key,
+    ...attributes,
+  });

@@ -23,7 +23,7 @@ export function keepDraft(fields) {
 export const readFight = (content, name) =>
   post(`/api/fights/read?file=${encodeURIComponent(name)}`, new Blob([content]));
 
-/** Edit a fight file's text until it is sound, then hand its fields to `use`. */
+/** Edit a fight file's text until it is sound, then hand its fields and text to `use`. */
 export function editText(name, { text, problems }, use) {
   const area = h("textarea.code", { "aria-label": "The fight file", spellcheck: "false" }, text);
   const list = h(".stack", { role: "alert" });
@@ -36,7 +36,7 @@ export function editText(name, { text, problems }, use) {
     );
   const submit = async () => {
     const draft = await readFight(area.value, name);
-    if (draft.fields) return use(draft.fields);
+    if (draft.fields) return use(draft.fields, draft.text);
     show(draft.problems);
     return false;
   };
@@ -48,7 +48,7 @@ export function editText(name, { text, problems }, use) {
 export function openFightFile(use) {
   pickFile(".toml,.txt", async (file) => {
     const draft = await readFight(file, file.name);
-    if (draft.fields) await use(draft.fields);
+    if (draft.fields) await use(draft.fields, draft.text);
     else editText(file.name, draft, use);
   });
 }

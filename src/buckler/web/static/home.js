@@ -3,10 +3,49 @@
 import { call, get, post, startEncounter } from "./api.js";
 import { $, attempt, button, dialog, fill, h, pickFile, toast } from "./dom.js";
 import { keepDraft, openFightFile, readFight } from "./draft.js";
+import { exportLink, remove, rename, secondFight } from "./manage.js";
 
 function toBuilder(fields) {
   keepDraft(fields);
   location.assign("/build");
+}
+
+function encounterRow(encounter) {
+  const { id, title, rules, round, over, winner, updated } = encounter;
+  const status = over ? (winner ? `${winner} won` : "A draw") : `Round ${round}`;
+  const when = new Date(updated).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const resume = over ? "Look back" : "Resume";
+  const action = (label, onclick, kind) =>
+    button(label, onclick, { class: ["quiet", kind], "aria-label": `${label}: ${title}` });
+  return h(
+    "li",
+    h(
+      ".grow",
+      h("a.name", { href: `/encounters/${id}` }, title),
+      h("p.muted", `${status} · ${rules} · ${when} · ${id}`),
+    ),
+    action("Rename", () => rename(encounter, showEncounters)),
+    exportLink(encounter, "quiet"),
+    action("Second fight", () => secondFight(encounter)),
+    action("Delete", () => remove(encounter, showEncounters), "danger"),
+    h("a.button", { href: `/encounters/${id}`, "aria-label": `${resume} ${title}` }, resume),
+  );
+}
+
+let listed = 5;
+
+async function showEncounters() {
+  const all = await get("/api/encounters");
+  const showAll = () => {
+    listed = Infinity;
+    return showEncounters();
+  };
+  $("#encounters-shelf").hidden = !all.length;
+  fill(
+    $("#encounters"),
+    all.slice(0, listed).map(encounterRow),
+    all.length > listed && h("li", button(`Show all ${all.length}`, showAll, { class: "quiet" })),
+  );
 }
 
 function exampleCard({ name, title, game, rules, sides, text }) {
@@ -33,14 +72,14 @@ function rulesRow({ name, source, game, description }) {
     await call("DELETE", `/api/rules/${encodeURIComponent(name)}`);
     await showRules();
   };
-  const remove = () =>
+  const forget = () =>
     dialog(`Delete ${name}?`, h("p", "Encounters that were started under these rules keep their own copy."), {
       submit, label: "Delete", kind: "danger",
     });
   return h(
     "li",
     h(".grow", h("span.name", name), h(game ? "p.muted" : "p.notice.bad", description)),
-    source === "saved" && button("Delete", remove, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
+    source === "saved" && button("Delete", forget, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
     h("span.chip", source),
   );
 }
@@ -50,6 +89,11 @@ async function showRules() {
 }
 
 $("#open").onclick = () => openFightFile(toBuilder);
+$("#import").onclick = () =>
+  pickFile(".json", async (file) => {
+    const { id } = await post(`/api/encounters/import?file=${encodeURIComponent(file.name)}`, file);
+    location.assign(`/encounters/${id}`);
+  });
 $("#add-rules").onclick = () =>
   pickFile(".toml,.txt", async (file) => {
     const { name } = await post(`/api/rules?name=${encodeURIComponent(file.name)}`, file);
@@ -57,6 +101,7 @@ $("#add-rules").onclick = () =>
     await showRules();
   });
 
-attempt(async () => {
-  await Promise.all([showRules(), get("/api/examples").then((all) => fill($("#examples"), all.map(exampleCard)))]);
-})();
+// The list is drawn again when the Back button brings the page out of the browser's cache.
+addEventListener("pageshow", attempt(showEncounters));
+attempt(async () => fill($("#examples"), (await get("/api/examples")).map(exampleCard)))();
+attempt(showRules)();

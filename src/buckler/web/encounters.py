@@ -1,0 +1,198 @@
+"""The referee's routes for encounters. Each is one call to the table."""
+
+from typing import Annotated, Any, cast
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import ConfigDict, Field, WithJsonSchema
+
+from buckler.files.fight import parse_fight
+from buckler.games.schema import Document
+from buckler.table import Encounter, Overrule, Reply, Store
+from buckler.web import access
+from buckler.web.documents import Corrected, Listed, LogLine, State
+from buckler.web.failures import Json, refusals
+from buckler.web.forms import FightForm, fight_form
+from buckler.web.shelf import FILE_BODY, Body, Upload
+
+router = APIRouter(prefix="/api/encounters", tags=["encounters"], responses=refusals(404, 422, 507))
+
+CHANGE: dict[str, Any] = {"response_model": State, "responses": refusals(409)}
+FOLLOW: dict[int | str, Any] = {204: {"description": "The revision is still the one `seen`."}}
+
+_MOST = 2**63 - 1
+
+
+async def _store(request: Request) -> Store:
+    return cast(Store, request.app.state.store)
+
+
+Saved = Annotated[Store, Depends(_store)]
+Seen = Annotated[int | None, Query(description="The revision that the caller already has.")]
+
+
+class NewEncounter(Body):
+    fight: str = Field(description="A fight file's text. It may name built-in or saved rules.")
+    seed: int | None = None
+    auto: list[str] = Field([], description="Sides or fighters who are left to their tactics.")
+    title: str | None = None
+
+
+class SecondFight(Body):
+    carry: bool = Field(description="Whether the survivors keep their wounds and wear.")
+    fight: str | None = Field(None, description="Whom they meet. Default: the beaten sides anew.")
+
+
+class Title(Body):
+    title: str
+
+
+class Change(Body):
+    revision: int = Field(description="The revision that this change is meant for.")
+
+
+class Step(Change):
+    """The referee's words may stand beside `answer`, as well as in an object in its place."""
+
+    model_config = ConfigDict(extra="allow")
+
+    answer: Annotated[
+        Any,
+        WithJsonSchema(
+            {"anyOf": [{"type": ["string", "integer", "null"]}, Reply.model_json_schema()]}
+        ),
+    ] = Field(None, description="An option's id, or faces, or nothing to have the dice rolled.")
+
+    def reply(self) -> Document:
+        inner = self.answer if isinstance(self.answer, dict) else {"answer": self.answer}
+        return {**(self.model_extra or {}), **inner}
+
+
+class Ruling(Change):
+    overrule: Overrule
+
+
+class Correction(Change):
+    step: int = Field(ge=0, le=_MOST, description="That of a log line that has `dice`.")
+    faces: str
+
+
+def _state(encounter: Encounter, status: int = 200) -> Json:
+    return Json(encounter.document(), status)
+
+
+@router.get("")
+def list_encounters(store: Saved) -> list[Listed]:
+    """Every encounter, the last played first."""
+    return [Listed(**summary._asdict()) for summary in store.list()]
+
+
+@router.post("", status_code=201, response_model=State)
+def create_encounter(store: Saved, body: NewEncounter) -> Json:
+    """Start a fight."""
+    fight = parse_fight(body.fight)
+    # With no file's name to go by, a fight that states no title is called after its sides.
+    title = " against ".join(fight.sides)[:80] if fight.title == "fight" else None
+    return _state(
+        store.create(fight, seed=body.seed, auto=body.auto, title=body.title or title), 201
+    )
+
+
+@router.post("/import", status_code=201, response_model=State, openapi_extra=FILE_BODY)
+def import_encounter(store: Saved, data: Upload, file: str = "encounter") -> Json:
+    """Save an exported encounter under a new id."""
+    return _state(store.import_(data, file[:200]), 201)
+
+
+@router.get("/{id}", response_model=State, responses=FOLLOW)
+def get_encounter(store: Saved, id: str, seen: Seen = None) -> Response:
+    """The state. To follow a fight, ask again and again with `seen`."""
+    encounter = store.open(id)
+    return Response(status_code=204) if encounter.revision == seen else _state(encounter)
+
+
+@router.patch("/{id}", response_model=State)
+def rename_encounter(store: Saved, id: str, body: Title) -> Json:
+    """Give it another title."""
+    store.rename(id, body.title)
+    return _state(store.open(id))
+
+
+@router.delete("/{id}", status_code=204)
+def delete_encounter(store: Saved, id: str) -> None:
+    """Delete it, and its player links."""
+    id = store.open(id).id
+    store.delete(id)
+    access.revoke(id)
+
+
+@router.get("/{id}/export", response_model=Document)
+def export_encounter(store: Saved, id: str) -> Response:
+    """The whole encounter as one JSON file."""
+    name = quote(f"{store.open(id).title}.json", safe="")
+    saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+    return Response(store.export(id), media_type="application/json", headers=saved_as)
+
+
+@router.post("/{id}/again", status_code=201, response_model=State)
+def start_second_fight(store: Saved, id: str, body: SecondFight) -> Json:
+    """Start a new encounter for those who are up. This one is not changed."""
+    fight = None if body.fight is None else parse_fight(body.fight, "")
+    return _state(store.again(id, fight, carry=body.carry), 201)
+
+
+@router.post("/{id}/steps", **CHANGE)
+def answer(store: Saved, id: str, body: Step) -> Json:
+    """Answer the prompt."""
+    encounter = store.open(id)
+    encounter.answer(body.reply(), revision=body.revision)
+    return _state(encounter)
+
+
+@router.post("/{id}/undo", **CHANGE)
+def undo(store: Saved, id: str, body: Change) -> Json:
+    """Go back to before the last thing that a person did."""
+    encounter = store.open(id)
+    encounter.undo(revision=body.revision)
+    return _state(encounter)
+
+
+@router.post("/{id}/redo", **CHANGE)
+def redo(store: Saved, id: str, body: Change) -> Json:
+    """Do again what was last undone, with the same dice."""
+    encounter = store.open(id)
+    encounter.redo(revision=body.revision)
+    return _state(encounter)
+
+
+@router.post("/{id}/overrules", **CHANGE)
+def overrule(store: Saved, id: str, body: Ruling) -> Json:
+    """Rule something as the referee, in one step that can be undone."""
+    encounter = store.open(id)
+    encounter.overrule(body.overrule, revision=body.revision)
+    return _state(encounter)
+
+
+@router.post("/{id}/corrections", response_model=Corrected, responses=refusals(409))
+def correct(store: Saved, id: str, body: Correction) -> Json:
+    """Give an earlier roll other faces. Later answers are kept while they meet the same prompts."""
+    encounter = store.open(id)
+    dropped = encounter.correct(body.step, body.faces, revision=body.revision)
+    return Json(encounter.document() | {"dropped": dropped})
+
+
+@router.get("/{id}/log")
+def get_log(
+    store: Saved,
+    id: str,
+    before: Annotated[int | None, Query(ge=0, le=_MOST)] = None,
+    steps: Annotated[int, Query(ge=1, le=10_000)] = 200,
+) -> list[LogLine]:
+    """The lines of the last `steps` steps, or of those `before` a step, oldest first."""
+    return [LogLine(**line._asdict()) for line in store.open(id).log(before=before, steps=steps)]
+
+
+@router.get("/{id}/form")
+def get_form(store: Saved, id: str) -> FightForm:
+    """The form for a fighter who joins this fight."""
+    return fight_form(store.open(id).fight.rules)

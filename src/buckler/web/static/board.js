@@ -1,0 +1,68 @@
+// What a game draws of the moment: the matrix with its rolled cell, or the six beats ahead.
+
+import { h } from "./dom.js";
+
+const LEVELS = { CS: "Critical success", S: "Success", F: "Failure", CF: "Critical failure" };
+
+function matrixTable({ levels, rows, cell }) {
+  const heading = (level, scope, rolled) =>
+    h("th", { scope, class: level === rolled && "rolled" }, LEVELS[level] ?? level);
+  const outcome = (word, attack, defense) => {
+    const lit = cell?.attack === attack && cell.defense === defense;
+    const open = cell?.attack === attack && !cell.defense;
+    return h(
+      "td",
+      { class: [`outcome-${lit ? (cell.outcome ?? word) : word}`, lit && "lit", open && "open"], "aria-current": lit && "true" },
+      lit ? (cell.outcome ?? word) : word,
+    );
+  };
+  return h(
+    "table.matrix",
+    h("caption.eyebrow", cell?.defense ? "The last exchange" : "The matrix"),
+    h(
+      "thead",
+      h("tr", h("td.corner", "defense →", h("br"), "attack ↓"), levels.map((level) => heading(level, "col", cell?.defense))),
+    ),
+    h(
+      "tbody",
+      rows.map((row, place) =>
+        h("tr", heading(levels[place], "row", cell?.attack), row.map((word, column) => outcome(word, levels[place], levels[column]))),
+      ),
+    ),
+  );
+}
+
+function blowMark({ sender, damage, unseen }, colors) {
+  const told = `${unseen ? "An unseen blow" : "A blow"}${damage == null ? "" : ` of ${damage}`} from ${sender ?? "someone"}`;
+  return h("span.blow", { "--side": colors.get(sender) ?? "var(--muted)", class: unseen && "unseen", role: "img", title: told, "aria-label": told }, damage ?? "?");
+}
+
+function timelineTable(timeline, { fighters, pending }, colors) {
+  const edge = (place) => place > 0 && timeline[place].round !== timeline[place - 1].round && "edge";
+  const classes = (place) => [timeline[place].kind, place === 0 && "now", edge(place)];
+  const heading = ({ round, beat, kind }, place) =>
+    h("th", { scope: "col", class: classes(place) }, h("small", place === 0 ? "now" : edge(place) ? `round ${round}` : "\u00a0"), h("b", beat), h("small", kind === "action" ? "act" : "react"));
+  const slot = (name, { acting, lost, blows, kind }, place) => {
+    const landing = blows.filter(({ target }) => target === name).map((blow) => blowMark(blow, colors));
+    const mark = lost.includes(name)
+      ? h("span.lost", "lost")
+      : acting.includes(name) && !landing.length && h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
+    return h("td", { class: classes(place) }, h(".marks", mark, landing));
+  };
+  const row = ({ name }) =>
+    h("tr", { "--side": colors.get(name), class: pending.fighter === name && "acting" }, h("th", { scope: "row" }, name), timeline.map((beat, place) => slot(name, beat, place)));
+  return [
+    h(
+      "table.timeline",
+      h("caption.eyebrow", "The next six beats"),
+      h("thead", h("tr", h("td"), timeline.map(heading))),
+      h("tbody", fighters.filter(({ down }) => !down).map(row)),
+    ),
+    h("p.legend", "A number is a blow in flight, shown where it will land."),
+  ];
+}
+
+export function board(state, colors) {
+  if (state.matrix) return matrixTable(state.matrix);
+  return state.timeline?.length && state.pending.kind !== "end" ? timelineTable(state.timeline, state, colors) : null;
+}

@@ -1,0 +1,70 @@
+// The chance of winning, on request. It arrives when it is ready, and the prompt never waits for it.
+
+import { get } from "./api.js";
+import { $, fill, h, percent } from "./dom.js";
+import { sideColors } from "./roster.js";
+
+/** A sample that never saw a thing happen has not shown it to be impossible. */
+function chance(p, [low, high] = []) {
+  if (high !== undefined && p === 0) return `under ${(100 * high).toPrecision(2)}%`;
+  if (low !== undefined && p === 1) return `over ${Math.floor(10000 * low) / 100}%`;
+  return percent(p);
+}
+
+export class Outlook {
+  on = false;
+  #asking = false;
+
+  constructor(url, live) {
+    Object.assign(this, { url, live, box: $("#outlook") });
+  }
+
+  toggle() {
+    this.on = !this.on;
+    this.box.hidden = !this.on;
+    for (const mark of document.querySelectorAll(".option .outlook")) fill(mark);
+    fill(this.box, h("p.muted", "Working it out. The first time ever takes a little longer…"));
+    this.update();
+  }
+
+  async update() {
+    this.box.setAttribute("aria-busy", "true");
+    if (!this.on || this.#asking) return;
+    this.#asking = true;
+    const asked = this.live.state;
+    const outlook = await get(`${this.url}/outlook`).catch((error) => error);
+    this.#asking = false;
+    if (this.live.state !== asked) return this.update();
+    if (outlook instanceof Error) fill(this.box, h("p.muted", `No chances to show: ${outlook.message}`));
+    else if (outlook.revision !== asked.revision) return;
+    else if (this.on) this.#show(outlook, asked);
+    this.box.removeAttribute("aria-busy");
+  }
+
+  #show({ method, win, fights, seed, interval, choices, best, close }, { fighters }) {
+    const sampled = method === "sample";
+    const colors = sideColors(fighters);
+    const color = (side) => colors.get(fighters.find((each) => each.side === side)?.name) ?? "var(--muted)";
+    const sides = Object.entries(win);
+    const spread = Math.max(0, ...Object.values(interval ?? {}).map(([low, high]) => (high - low) / 2));
+    const how = sampled
+      ? `Sampled: ${fights.toLocaleString("en")} fights, ±${(100 * spread).toFixed(1)} points at 95%, seed ${seed}`
+      : "Exact";
+    fill(
+      this.box,
+      h(".row.between", h("h2.eyebrow", "Chance of winning from here"), h("p.legend", how)),
+      h(".odds.tall", { "aria-hidden": "true" }, sides.map(([side, p]) => h("span", { "--share": p, "--mark": color(side) }))),
+      h(".row.between", sides.map(([side, p]) => h("p.win", { "--side": color(side) }, `${side} `, h("b", chance(p, sampled ? interval?.[side] : []))))),
+    );
+    for (const option of document.querySelectorAll(".option")) {
+      const id = option.dataset.option;
+      const p = choices[id]?.win;
+      const extreme = sampled && (p === 0 || p === 1) && (p ? "won every sampled fight" : "won no sampled fight");
+      fill(
+        $(".outlook", option),
+        id === best && h("span.chip.good", close ? "best, too close to be sure" : "best"),
+        p !== undefined && (extreme || `wins ${sampled ? "about " : ""}${percent(p)}`),
+      );
+    }
+  }
+}
