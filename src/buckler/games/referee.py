@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, cast
 
 from pydantic import Field
 
+from buckler import limits
 from buckler.dice import chance_json
 from buckler.games import game_of
 from buckler.games.odds import Pairing
@@ -13,8 +14,8 @@ from buckler.games.play import ATTACK, ATTACK_WORDS, OTHER_WORDS, Decision, Even
 from buckler.games.schema import WHOLE, BaseRules, Document, Fight, Model
 
 Fighters = frozenset[int]
-# Far beyond any sheet, since damage can take health a long way below zero.
-Points = Annotated[int, Field(ge=-1_000_000, le=1_000_000), WHOLE]
+MOST_DAMAGE = 1_000_000
+Points = Annotated[int, Field(ge=-MOST_DAMAGE, le=limits.HEALTH), WHOLE]
 
 
 class Referee(Protocol):

@@ -132,10 +132,12 @@ def read_option(text: str, options: tuple[str, ...], names: list[str]) -> str:
     if not fold(text):
         raise IllegalError(f"choose {either(['attack'] * bool(targets) + plain)}")
     attack = _ATTACK.fullmatch(text)
-    if targets and attack and not spelled(text, names):
+    if targets and attack and not spelled(text, targets):
         return ATTACK + _target(attack[2] or "", targets, names)
     begun = [option for option in plain if fold(option).startswith(fold(text))]
-    if targets and (spelled(text, names) or (not begun and matches(text, targets))):
+    # A stray key or dice must not pass for the start of a name.
+    hinted = not begun and len(text) > 1 and not is_faces(text) and matches(text, targets)
+    if hinted or spelled(text, targets):
         return ATTACK + _target(text, targets, names)
     if len(begun) > 1:
         raise AmbiguousError(f"{quoted(text)} could be {either(begun)}; which?")

@@ -21,6 +21,7 @@ def correct(run: Run, number: int, since: list[Step], faces: str) -> list[str]:
     patch: Document = {}
     for step in reversed(since):
         patch |= step.before
+    was_hidden = run.moment.hidden
     moment, wrong = patched(run.moment, patch), since[0]
     asked = moment.machine.pending(moment.state)
     if not isinstance(asked, Roll):
@@ -39,7 +40,10 @@ def correct(run: Run, number: int, since: list[Step], faces: str) -> list[str]:
         if not kept and step.kind != "lot":
             dropped.append(_describe(step))
     if dropped:
-        run.remark("dropped", *(f"Dropped: {each}" for each in dropped))
+        # Whoever was hidden stays so, even if the step that hid him could not be kept.
+        hidden = {*run.moment.hidden, *(who for who in run.moment.present if who in was_hidden)}
+        listed = [Event("dropped", (), f"Dropped: {each}") for each in dropped]
+        run.record("remark", run.moment._replace(hidden=tuple(sorted(hidden))), listed)
     return dropped
 
 

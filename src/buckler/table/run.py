@@ -109,9 +109,9 @@ class Run:
                 return self.remark("paused", f"Tactics pause here, as {why}.")
             self._automatic(asked)
 
-    def remark(self, kind: str, *texts: str) -> None:
+    def remark(self, kind: str, text: str) -> None:
         """Write in the referee's log."""
-        self.record("remark", self.moment, [Event(kind, (), text) for text in texts])
+        self.record("remark", self.moment, [Event(kind, (), text)])
 
     def record(self, kind: Kind, moment: Moment, log: list[Event], **fields: Any) -> None:
         for event in log:

@@ -78,8 +78,11 @@ class Store:
         return self._start(moment, seed, _title(title) if title else usual)
 
     def open(self, id: str) -> Encounter:
-        """An encounter by its id. This is cheap, so call it for every request."""
-        return self._encounter(self._database.head(id.strip().lower()).id)
+        """An encounter by its id; `last` is the one last played. Opening is cheap."""
+        id = id.strip().lower()
+        if id == "last":
+            id = next((each.id for each in self.list()), id)
+        return self._encounter(self._database.head(id).id)
 
     def list(self) -> Sequence[Summary]:
         """Every encounter, the last played first."""
@@ -95,7 +98,7 @@ class Store:
     def export(self, id: str) -> str:
         """The whole encounter, with what can be undone and redone, as a JSON file's text."""
         with self._database.reading():
-            head = self._database.head(id.strip().lower())
+            head = self._database.head(self.open(id).id)
             rows = self._database.rows(head)
         return archive.write(head, rows)
 

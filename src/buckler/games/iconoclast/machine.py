@@ -174,7 +174,8 @@ def _call_off(state: State, log: list[Event]) -> State:
     if (strike := state.strike) and not (state.up(strike.attacker) and state.up(strike.defender)):
         who = (strike.attacker, strike.defender)
         log.append(play.plain_event("called-off", "The attack comes to nothing.", *who))
-        state = state._replace(strike=None)
+        # Once a die is thrown, the action is spent. Before that, he may choose anew.
+        state = exchange.end_turn(state, who[0]) if strike.damage else state._replace(strike=None)
     if state.guard and not state.up(state.guard.fighter):
         state = state._replace(guard=None)
     if state.check and not state.up(state.check.fighter):

@@ -135,7 +135,11 @@ def _call_off(state: State, log: list[Event]) -> State:
     ):
         who = (under_way.attacker, under_way.defender)
         log.append(play.plain_event("called-off", "The attack comes to nothing.", *who))
-        state = state._replace(attack=None, actor=under_way.attacker)
+        # Once a die is thrown, the action is spent. Before that, he may choose anew.
+        if under_way.stage == "damage" or (under_way.level, under_way.guard) != (None, None):
+            state = attack.end_turn(state, under_way.attacker, "attack")
+        else:
+            state = state._replace(attack=None, actor=under_way.attacker)
     if state.check and not state.up(state.check.fighter):
         state = state._replace(check=None)
     if state.actor is not None and state.actor not in waiting(state):

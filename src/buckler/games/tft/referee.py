@@ -7,7 +7,7 @@ from pydantic import Field
 from buckler import limits
 from buckler.errors import IllegalError
 from buckler.games.play import Event, total
-from buckler.games.referee import Points, among, damage_event
+from buckler.games.referee import MOST_DAMAGE, Points, among, damage_event
 from buckler.games.schema import WHOLE, Amount, Flag, Model, one_of
 from buckler.games.tft import attack
 from buckler.games.tft.exchange import MULTIPLIERS, damage_through
@@ -36,7 +36,9 @@ class Condition(Model):
     backup_at: Where = Field(description="Where his backup is.")
     weapon_reload: Reload = Field(description="Actions of reloading that his weapon needs.")
     backup_reload: Reload = Field(description="Actions of reloading that his backup needs.")
-    taken: Points = Field(description="Damage taken in this round.")
+    taken: Annotated[int, Field(ge=0, le=MOST_DAMAGE), WHOLE] = Field(
+        description="Damage taken in this round."
+    )
     blocks: Amount = Field(description="Defense rolls made in this round.")
 
 

@@ -1,0 +1,225 @@
+"""buckler encounters"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buckler.cli.play import complete_encounter
+from buckler.cli.shared import (
+    JsonOption,
+    OptionalFight,
+    OptionsOption,
+    RulesOption,
+    SeedOption,
+    open_fight,
+    print_json,
+)
+from buckler.errors import IllegalError
+from buckler.words import printable
+
+if TYPE_CHECKING:
+    from buckler.table import Encounter, Store
+
+group = typer.Typer(rich_markup_mode=None)
+
+IdArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="ID",
+        help='An encounter\'s id, or "last" for the one last played.',
+        autocompletion=complete_encounter,
+        show_default=False,
+    ),
+]
+
+
+@group.callback(invoke_without_command=True)
+def _encounters(context: typer.Context, json: JsonOption = False) -> None:
+    """List, rename, delete, export and import saved encounters, or start a second fight.
+
+    \b
+    Examples:
+      buckler encounters
+      buckler encounters export last bridge.json
+    """
+    if context.invoked_subcommand is None:
+        list_(json)
+    elif json:
+        raise IllegalError(f"put --json after {context.invoked_subcommand}")
+
+
+@group.command("list")
+def list_(json: JsonOption = False) -> None:
+    """List the saved encounters, the last played first.
+
+    \b
+    Example:
+      buckler encounters list
+    """
+    from datetime import datetime
+
+    from buckler.cli.play_screen import columns, say
+
+    with _store() as store:
+        summaries = store.list()
+    if json:
+        return print_json({"encounters": [each._asdict() for each in summaries]})
+    rows = [["id", "title", "rules", "round", "state", "last played"]]
+    for each in summaries:
+        state = "under way" if not each.over else f"{each.winner} won" if each.winner else "a draw"
+        played = f"{datetime.fromisoformat(each.updated).astimezone():%Y-%m-%d %H:%M}"
+        rows.append([each.id, each.title, each.rules, str(each.round), state, played])
+    say(columns(rows) if summaries else ["No encounters yet. Start one with: buckler play duel"])
+
+
+@group.command()
+def log(id: IdArgument, json: JsonOption = False) -> None:
+    """Print an encounter's whole log, as the referee sees it.
+
+    \b
+    Example:
+      buckler encounters log last
+    """
+    from buckler.cli.play_screen import say
+
+    with _store() as store:
+        lines = store.open(id).log()
+    if json:
+        return print_json({"log": [line._asdict() for line in lines]})
+    say(line.text for line in lines)
+
+
+@group.command()
+def rename(
+    id: IdArgument,
+    title: Annotated[str, typer.Argument(help="Its new title.", show_default=False)],
+    json: JsonOption = False,
+) -> None:
+    """Give an encounter another title.
+
+    \b
+    Example:
+      buckler encounters rename last "The bridge"
+    """
+    with _store() as store:
+        encounter = store.open(id)
+        store.rename(encounter.id, title)
+        _report("Renamed", encounter.id, encounter.title, json)
+
+
+@group.command()
+def delete(id: IdArgument, json: JsonOption = False) -> None:
+    """Delete an encounter for good.
+
+    \b
+    Example:
+      buckler encounters delete k3f9wd
+    """
+    with _store() as store:
+        encounter = store.open(id)
+        title = encounter.title
+        store.delete(encounter.id)
+    _report("Deleted", encounter.id, title, json)
+
+
+@group.command()
+def export(
+    id: IdArgument,
+    file: Annotated[
+        Path | None, typer.Argument(help="Default: standard output.", show_default=False)
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
+    json: JsonOption = False,
+) -> None:
+    """Write a whole encounter to one JSON file. It holds the referee's secrets too.
+
+    \b
+    Example:
+      buckler encounters export last bridge.json
+    """
+    from buckler.files.text import refusal
+
+    with _store() as store:
+        encounter = store.open(id)
+        text, title = store.export(encounter.id), encounter.title
+    if file is None:
+        return print(text, end="")
+    try:
+        with file.open("w" if force else "x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except FileExistsError:
+        raise refusal(str(file), "exists already; give --force to replace it") from None
+    except OSError as error:
+        raise refusal(str(file), f"cannot be written: {error.strerror}") from None
+    _report("Exported", encounter.id, title, json)
+
+
+@group.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(help="An exported encounter.", show_default=False)],
+    json: JsonOption = False,
+) -> None:
+    """Save an exported encounter here, under a new id.
+
+    \b
+    Example:
+      buckler encounters import bridge.json
+    """
+    from buckler import limits
+    from buckler.files.text import read_text
+
+    with _store() as store:
+        encounter = store.import_(read_text(file, limits.ENCOUNTER_BYTES), str(file))
+        _report_new("Imported", encounter, json)
+
+
+@group.command()
+def again(
+    id: IdArgument,
+    fight: OptionalFight = None,
+    carry: Annotated[
+        bool | None,
+        typer.Option(
+            "--carry/--fresh", help="Whether wounds and wear carry over.", show_default=False
+        ),
+    ] = None,
+    seed: SeedOption = None,
+    rules: RulesOption = None,
+    options: OptionsOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Start a second fight for the survivors. The first encounter is not changed.
+
+    They meet the other fighters of FIGHT, under its rules; with no FIGHT, the beaten sides anew.
+
+    \b
+    Examples:
+      buckler encounters again last wolves --carry
+      buckler encounters again last --fresh
+    """
+    if carry is None:
+        raise IllegalError("give --carry to keep wounds and wear, or --fresh to start whole")
+    if fight is None and (rules or options):
+        raise IllegalError("--rules and --option need a FIGHT to apply to")
+    with _store() as store:
+        loaded = None if fight is None else open_fight(fight, rules, options)
+        _report_new("Started", store.again(id, loaded, carry=carry, seed=seed), json)
+
+
+def _store() -> "Store":
+    from buckler.table import Store
+
+    return Store()
+
+
+def _report(done: str, id: str, title: str, json: bool) -> None:
+    if json:
+        return print_json({"id": id, "title": title})
+    print(f"{done} {id}: {printable(title)}")
+
+
+def _report_new(done: str, encounter: "Encounter", json: bool) -> None:
+    _report(done, encounter.id, encounter.title, json)
+    if not json:
+        print(f"To play it: buckler play --resume {encounter.id}")
