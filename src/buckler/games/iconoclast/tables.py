@@ -26,7 +26,7 @@ NO_BLOW = -1
 SHEET = np.dtype(
     [(name, "i4") for name in ("attack", "defense", "ranged_defense", "shield_bonus", "armor_dv", "cover_dv", "tactics", "pa")]
     + [("cost", "i4", len(REACTIONS)), ("tempo", "f8", (BEATS + 1, len(REACTIONS)))]
-    + [("has_beat", "?", BEATS + 1), ("riposte", "?"), ("unseen", "?")],
+    + [("has_beat", "u1", BEATS + 1), ("riposte", "?"), ("unseen", "?")],
     align=True,
 )  # fmt: skip
 WEAPON = np.dtype(
