@@ -4,7 +4,7 @@ from itertools import groupby
 
 from buckler.files.writing import fight_text
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.recipe import FIGHT_FILE, lineup, rules_label
+from buckler.reports.recipe import FIGHT_FILE, command_line, lineup, rules_label
 from buckler.reports.results import render
 from buckler.shown import Format
 from buckler.table import Encounter
@@ -22,6 +22,7 @@ def log_report(encounter: Encounter) -> Report:
         # The heading says what a round's first line would.
         told = [line.text for line in lines if line.text.rstrip(".") != f"Round {number}"]
         blocks += [Heading(f"Round {number}"), Items(told)] if told else []
+    auto = [f"--auto={it['name']}" for it in encounter.document()["fighters"] if it["auto"]]
     again: list[Block] = [
         Heading("To repeat this"),
         Text(
@@ -29,7 +30,7 @@ def log_report(encounter: Encounter) -> Report:
             "choices and rulings are in the log. The fighters are as the referee last left them."
         ),
         Code(f"# {FIGHT_FILE}\n{fight_text(fight)}", "toml"),
-        Code(f"buckler play {FIGHT_FILE} --seed {encounter.seed}", "sh"),
+        Code(command_line(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]), "sh"),
     ]
     return Report(
         f"{encounter.title}, under {rules_label(fight.rules)}", blocks, None, lambda: again
