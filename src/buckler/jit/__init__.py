@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -38,27 +39,42 @@ def kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Let kernels call a plain function, at no cost for the call."""
-    register_jitable(forceinline=True, **_OPTIONS)(function)
-    return function
+    """A small function for kernels to call, at no cost for the call."""
+    return _helper(function, forceinline=True)
 
 
 def expanded(function: Function) -> Function:
-    """As `inline`, for a function that returns records, which numba would otherwise copy."""
-    register_jitable(inline="always", **_OPTIONS)(function)
-    return function
+    """A function that is pasted into its caller before either is compiled.
+
+    For a large one with a single caller, which would otherwise be optimized once more at each
+    level; and for one that returns records, which would otherwise be copied.
+    """
+    return _helper(function, inline="always")
 
 
 def routine(function: Function) -> Function:
-    """Let kernels call a plain function that is too large or too rare to copy into each caller."""
-    register_jitable(**_OPTIONS)(function)
-    return function
+    """A function for kernels to call that is too large or too rare to copy into each caller."""
+    return _helper(function)
 
 
 def inline_rules(*functions: Callable[..., Any]) -> None:
-    """Compile rules that the state machine calls as they are, and that must not import numba."""
+    """Let kernels call functions that Python calls too, such as the state machine's rules."""
     for function in functions:
-        inline(function)
+        register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+class _Helper(CPUDispatcher):  # type: ignore[misc]
+    """Takes every integer as 64 bits wide, so it is not compiled again for each width and literal."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        plain = map(numba.types.unliteral, args)
+        wide = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in plain)
+        return super().get_call_template(tuple(wide), kws)
+
+
+def _helper(function: Function, **options: object) -> Function:
+    options |= {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
+    return cast(Function, _Helper(function, targetoptions=options))
 
 
 @contextmanager

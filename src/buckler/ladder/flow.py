@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.jit import Array, Record, inline, kernel
+from buckler.jit import Array, Record, expanded, kernel
 from buckler.ladder.arrange import Ladder, stored_at
 from buckler.ladder.graph import NOBODY, bands_of, is_end
 from buckler.ladder.lanes import ROUNDS, TOTAL, empty, pour
@@ -54,7 +54,7 @@ def descend(ladder: Ladder, work: Flowing, start: int, stop: int) -> None:
                     empty(work.here[slot])
 
 
-@inline
+@expanded
 def _gather(ladder: Ladder, work: Flowing, band: Record, first: int, second: int) -> float:
     """Fetch what has landed on a rung. Returns how much there is to push on."""
     mass = 0.0
@@ -71,7 +71,7 @@ def _gather(ladder: Ladder, work: Flowing, band: Record, first: int, second: int
     return mass
 
 
-@inline
+@expanded
 def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second: int) -> None:
     mass = 0.0
     for number in range(group.first, group.end):
@@ -102,7 +102,7 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
         empty(work.here[ladder.nodes[group.first + hub].slot])
 
 
-@inline
+@expanded
 def _run_loop(ladder: Ladder, work: Flowing, group: Record, carried: Array) -> None:
     """Find what leaves each hub, in all and round by round."""
     hubs, pool = group.hubs, work.pool
@@ -138,7 +138,7 @@ def _run_loop(ladder: Ladder, work: Flowing, group: Record, carried: Array) -> N
             work.leaving[hub, TOTAL] = work.visits[hub]
 
 
-@inline
+@expanded
 def _push(ladder: Ladder, work: Flowing, row: Array, number: int, first: int, second: int) -> None:
     move = ladder.moves[number]
     work.taken[number] += row[TOTAL]

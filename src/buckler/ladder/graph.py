@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from buckler.errors import TooLargeError
-from buckler.jit import Array, Record, inline
+from buckler.jit import Array, Record, inline, inline_rules
 
 NOBODY, FIRST_SIDE, SECOND_SIDE, SCRIPT = range(4)
 """Who picks a node's move: it has one; a side, for its best score; or `Graph.scripts`."""
@@ -90,17 +90,17 @@ def is_end(node: Record) -> bool:
     return bool(node.first_move == node.end_move)
 
 
-@inline
 def band_of(health: int, weak: int) -> int:
     if health <= 0:
         return DOWN
     return WEAK if health <= weak else HALE
 
 
-@inline
 def bands_of(first: int, second: int, weak: int) -> int:
     return band_of(first, weak) * 3 + band_of(second, weak)
 
+
+inline_rules(band_of, bands_of)
 
 Key = TypeVar("Key", bound=Hashable)
 

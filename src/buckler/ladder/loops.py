@@ -5,7 +5,7 @@ of leaving the group. Below them are the hubs' rows factored by the Grassmann-Ta
 which never subtracts: so a loop that cannot be left has a pivot of exactly 0.
 """
 
-from buckler.jit import Array, Record, inline, routine
+from buckler.jit import Array, Record, expanded, inline, routine
 from buckler.ladder.arrange import OUTSIDE, Ladder
 from buckler.ladder.graph import NOBODY
 
@@ -63,7 +63,7 @@ def factor(
     group.stale = False
 
 
-@inline
+@expanded
 def _eliminate(group: Record, pool: Array, hub: int) -> None:
     row, pivot = _factor_row(group, hub), 0.0
     for other in range(hub + 1, group.hubs + 1):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.jit import Array, Record, inline, kernel
+from buckler.jit import Array, Record, expanded, inline, kernel
 from buckler.ladder.arrange import Ladder, stored_at
 from buckler.ladder.graph import FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, bands_of, is_end
 from buckler.ladder.loops import factor, follow, solve_values
@@ -41,7 +41,7 @@ def climb(ladder: Ladder, work: Valuing, start: int, stop: int) -> None:
                 work.root_values[number] = work.store[ladder.rows[0, root.first] + root.slot]
 
 
-@inline
+@expanded
 def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
     band = ladder.bands[bands_of(first, second, ladder.weak)]
     for number in range(band.end_group - 1, band.first_group - 1, -1):
@@ -56,7 +56,7 @@ def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
             work.record[second, first, slot] = work.here[slot]
 
 
-@inline
+@expanded
 def _value_group(ladder: Ladder, work: Valuing, group: Record, first: int, second: int) -> None:
     only = ladder.nodes[group.first]
     if is_end(only):
@@ -117,7 +117,7 @@ def _worth(ladder: Ladder, work: Valuing, move: int) -> float:
     return worth
 
 
-@inline
+@expanded
 def _value_hubs(ladder: Ladder, work: Valuing, group: Record) -> None:
     fade = FADE if work.optimize else 0.0
     if group.stale:
@@ -136,7 +136,7 @@ def _value_hubs(ladder: Ladder, work: Valuing, group: Record) -> None:
         work.here[ladder.nodes[group.first + hub].slot] = work.hub_values[hub]
 
 
-@inline
+@expanded
 def _sweep(ladder: Ladder, work: Valuing, group: Record, only: int) -> bool:
     """Value the nodes after the hubs, switching to better moves: both sides' or `only` one's."""
     switched = False

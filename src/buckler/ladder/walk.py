@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from buckler.jit import Array, Record, inline, kernel
+from buckler.jit import Array, Record, expanded, inline, kernel
 from buckler.jit.sampling import MOST_ROUNDS, STALEMATE, UNFINISHED, Run, record, uniform
 from buckler.ladder.arrange import Ladder, after
 from buckler.ladder.graph import NOBODY, bands_of, is_end
@@ -27,7 +27,7 @@ def walk(ladder: Ladder, work: Walking, run: Run) -> None:
         _walk_one(ladder, work, run)
 
 
-@inline
+@expanded
 def _walk_one(ladder: Ladder, work: Walking, run: Run) -> None:
     root = ladder.roots[0]
     first, second, slot, rounds = root.first, root.second, root.slot, 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from buckler.games.iconoclast import blows, thumb
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.tables import AUTO, NO_BLOW, Brawl
-from buckler.jit import inline, inline_rules
+from buckler.jit import expanded, inline, inline_rules
 from buckler.jit.sampling import BREAKS, ROLLS, Run, below
 
 inline_rules(
@@ -61,7 +61,7 @@ def _means(brawl: Brawl, who: int, reaction: int) -> tuple[int, int]:
     return sheet.defense + weapon.deflect_bonus, int(body.weapon) if weapon.deflects else 0
 
 
-@inline
+@expanded
 def choose(brawl: Brawl, who: int, beat: int) -> int:
     tactics, first = brawl.sheets[who].tactics, int(brawl.bodies[who].first_blow)
     if brawl.bodies[who].lockout or tactics == ABSORB:

@@ -5,7 +5,7 @@ from buckler.games.crowd import GOES_ON
 from buckler.games.iconoclast import blows, landing
 from buckler.games.iconoclast.blows import BEATS, NEVER_WEARS
 from buckler.games.iconoclast.tables import NO_BLOW, Brawl
-from buckler.jit import inline, inline_rules, kernel, routine
+from buckler.jit import expanded, inline, inline_rules, kernel, routine
 from buckler.jit.sampling import (
     MOST_ROUNDS,
     QUIET_ROUNDS,
@@ -49,7 +49,7 @@ def sample(brawl: Brawl, run: Run) -> None:
         record(run, verdict, rounds)
 
 
-@inline
+@expanded
 def _reset(brawl: Brawl) -> None:
     crowd.muster(brawl.crowd)
     for who, body in enumerate(brawl.first_bodies):
@@ -103,7 +103,7 @@ def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
         )
 
 
-@inline
+@expanded
 def _action_beat(brawl: Brawl, beat: int, run: Run) -> None:
     if brawl.crowd.sides_up[0] < 2:
         return
@@ -131,7 +131,7 @@ def _line_up(brawl: Brawl, beat: int, run: Run) -> int:
     return count
 
 
-@inline
+@expanded
 def _reaction_beat(brawl: Brawl, beat: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
     hurt, ripostes, members = False, 0, brawl.crowd.members

@@ -9,7 +9,7 @@ from buckler.games.tft.conditions import WEAK_AT, first_reaches
 from buckler.games.tft.exchange import damage_through
 from buckler.games.tft.moments import ACT, DRAFT, LOT, ROUND, STRIKE, Moments, draft_from
 from buckler.games.tft.tables import ATTACK, BREAK, DROP, MULTIPLIER, NO_GUARD, WAIT, Tables
-from buckler.jit import Array, inline, kernel, routine
+from buckler.jit import Array, expanded, inline, kernel, routine
 from buckler.jit.sampling import BREAKS, DROPS, ROLLS
 from buckler.ladder.graph import FIRST_SIDE, NOBODY, bands_of
 
@@ -40,7 +40,7 @@ def explore(tables: Tables, known: Moments, graph: Building, starts: Array, root
         number += 1
 
 
-@inline
+@expanded
 def _expand(tables: Tables, known: Moments, graph: Building, number: int) -> None:
     node, moment, used = graph.nodes[number], known.moments[number], known.used[0]
     node.first_move, node.hub, node.down = used.moves, moment.phase == ROUND, 0
@@ -96,7 +96,7 @@ def _add_edge(
     return number
 
 
-@inline
+@expanded
 def _draw_lots(tables: Tables, known: Moments, graph: Building, number: int) -> None:
     _open_move(known, graph)
     first, ties = moments.first_to_act(tables, known, number)
@@ -107,7 +107,7 @@ def _draw_lots(tables: Tables, known: Moments, graph: Building, number: int) -> 
             _add_edge(known, graph, moments.number(known), 1.0 / ties, 0.0, 0)
 
 
-@inline
+@expanded
 def _act(tables: Tables, known: Moments, graph: Building, number: int, action: int) -> None:
     who = int(known.moments[number].actor)
     if action != ATTACK:

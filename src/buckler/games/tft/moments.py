@@ -11,7 +11,7 @@ from buckler.games.crowd import NO_FOE
 from buckler.games.tft import turn
 from buckler.games.tft.conditions import WEAK_AT
 from buckler.games.tft.tables import Tables
-from buckler.jit import Array, inline, routine
+from buckler.jit import Array, expanded, inline, routine
 
 ROUND, LOT, ACT, STRIKE, END = range(5)
 """A moment's phase: a round starts; a tie; `actor` acts; he attacks `target`; it is over."""
@@ -94,7 +94,7 @@ def settle(tables: Tables, known: Moments) -> int:
     return number(known)
 
 
-@inline
+@expanded
 def _forget(tables: Tables, known: Moments) -> bool:
     """Clear what can no longer matter, so that moments merge. Returns whether the fight goes on."""
     fighters, goes_on = len(tables.sheets), False

@@ -8,7 +8,7 @@ from buckler.games.tft import turn
 from buckler.games.tft.exchange import damage_through
 from buckler.games.tft.tables import ATTACK, BREAK, DROP, MULTIPLIER, NO_GUARD, Tables
 from buckler.games.tft.turn import Actor, Exchange
-from buckler.jit import Array, inline, kernel, routine
+from buckler.jit import Array, expanded, inline, kernel, routine
 from buckler.jit.sampling import (
     BREAKS,
     DROPS,
@@ -83,7 +83,7 @@ def _enqueue(melee: Melee, queue: int, who: int) -> None:
     melee.queued[queue] += 1
 
 
-@inline
+@expanded
 def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
     """Play a round, or as much of it as the fight lasts. Returns whether anyone was hurt."""
     for who, body in enumerate(melee.bodies):
@@ -113,7 +113,7 @@ def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
     return hurt
 
 
-@inline
+@expanded
 def _attack(tables: Tables, melee: Melee, who: int, it: Actor, round: int, run: Run) -> bool:
     target = crowd.take_foe(melee.crowd, who, run.stream)
     foe = turn.actor(tables, target, melee.bodies[target])
@@ -157,7 +157,7 @@ def _anyone_can_be_hurt(tables: Tables, melee: Melee, round: int) -> bool:
     return False
 
 
-@inline
+@expanded
 def _can_hurt(tables: Tables, melee: Melee, who: int, other: int) -> bool:
     """Try every pair of stances that the two can come to, then put them back as they are."""
     body, foe = melee.bodies[who], melee.bodies[other]
