@@ -64,13 +64,6 @@ class Moment(NamedTuple):
     hub: bool = False
 
 
-class Arrival(NamedTuple):
-    """The next moment that needs a node, and the attack rolls made on the way."""
-
-    moment: Moment
-    rolls: int
-
-
 def duel_graph(states: Sequence[State], seconds: float) -> Graph:
     duel = _Duel(states)
     edge_seconds = 1 / _EDGES_BUILT_A_SECOND + prod(duel.top) / _EDGES_SOLVED_A_SECOND
@@ -227,7 +220,7 @@ class _Duel:
             if turns:
                 return [Branch(0, 1.0, Moment(beat, corners, turns))]
         arrival = self.advance(beat, corners, (0, 1) if turns is None else turns)
-        return [Branch(0, 1.0, *arrival)]
+        return [Branch(0, 1.0, arrival)]
 
     def _order_is_by_lot(self) -> bool:
         """Whether a tie needs a lot: with fixed tactics the order changes nothing."""
@@ -241,9 +234,8 @@ class _Duel:
             if (corners[who].blows or corners[who].attacks) and self.has_beat[who][beat]
         )
 
-    def _advance(self, beat: int, corners: Corners, actors: tuple[int, ...]) -> Arrival:
+    def _advance(self, beat: int, corners: Corners, actors: tuple[int, ...]) -> Moment:
         """Finish `beat`, and go on to the next reaction, the next round, or the end."""
-        rolls = 0
         while True:
             both_up = corners[0].up and corners[1].up
             for who in (0, 1):
@@ -253,46 +245,45 @@ class _Duel:
                 else:
                     attacks = who in actors and self.has_beat[who][beat] and not own.lockout
                 if attacks and both_up:
-                    rolls += 1
                     corners = _with(
                         corners, 1 - who, foe._replace(attacks=(*foe.attacks, own.wear.weapon > 0))
                     )
             if not both_up and not any(corner.blows or corner.attacks for corner in corners):
                 first, second = (_DOWN._replace(up=corner.up) for corner in corners)
-                return Arrival(Moment(0, (first, second)), rolls)
+                return Moment(0, (first, second))
             first, second = (
                 it._replace(lockout=max(0, it.lockout - 1), riposte=False) for it in corners
             )
             beat, corners, actors = blows.next_beat(beat), (first, second), (0, 1)
             if beat == 1:
-                return Arrival(Moment(beat, corners, hub=True), rolls)
+                return Moment(beat, corners, hub=True)
             if blows.is_reaction_beat(beat) and (turns := self._reactors(beat, corners)):
                 by_lot = len(turns) > 1 and self._order_is_by_lot()
-                return Arrival(Moment(beat, corners, None if by_lot else turns), rolls)
+                return Moment(beat, corners, None if by_lot else turns)
 
-    def _after_turn(self, moment: Moment, corner: Corner) -> Arrival:
+    def _after_turn(self, moment: Moment, corner: Corner) -> Moment:
         """Where play goes once the first in turn has reacted and is left as `corner`."""
         assert moment.turns
         corners, later = _with(moment.corners, moment.turns[0], corner), moment.turns[1:]
         if later:
-            return Arrival(Moment(moment.beat, corners, later), 0)
+            return Moment(moment.beat, corners, later)
         return self.advance(moment.beat, corners, ())
 
     def _move(self, moment: Moment, results: list[tuple[Result, int, float, float]]) -> Move:
         assert moment.turns
         who = moment.turns[0]
         before, branches = moment.corners[who], []
-        arrivals: dict[tuple[Wear, bool, int], Arrival] = {}
+        arrivals: dict[tuple[Wear, bool, int], Moment] = {}
         for (damage, wear, clean), beats, chance, rolls in results:
             if (wear, clean, beats) not in arrivals:
                 lockout = max(before.lockout, blows.lockout_after(beats) if beats else 0)
                 arrivals[wear, clean, beats] = self._after_turn(
                     moment, Corner(True, wear, lockout, riposte=clean)
                 )
-            to, attacks = arrivals[wear, clean, beats]
+            to = arrivals[wear, clean, beats]
             breaks = before.wear.weapon > 0 and wear.weapon == 0
-            branches.append(Branch(damage, chance, to, rolls + attacks, 0, breaks))
-        return Move(branches, self.axes.index(who), self._after_turn(moment, _DOWN).moment)
+            branches.append(Branch(damage, chance, to, rolls, 0, breaks))
+        return Move(branches, self.axes.index(who), self._after_turn(moment, _DOWN))
 
     def _throw_dice(self, moment: Moment, who: int) -> list[Branch]:
         """Roll the attacks that are on their way to one fighter."""
@@ -304,11 +295,11 @@ class _Duel:
             corners = _with(moment.corners, who, corner._replace(blows=volley, attacks=()))
             turns = tuple(each for each in moment.turns if each != who or volley)
             to = (
-                Arrival(Moment(moment.beat, corners, turns), 0)
+                Moment(moment.beat, corners, turns)
                 if turns
                 else self.advance(moment.beat, corners, ())
             )
-            branches.append(Branch(0, chance, *to))
+            branches.append(Branch(0, chance, to, len(corner.attacks)))
         return branches
 
     def _merges(self, who: int, wear: Wear) -> bool:
@@ -365,5 +356,5 @@ class _Duel:
             reaction = ABSORB if corner.lockout else tactics.fixed_reaction(danger)
             for result, beats, chance, rolls in self.results(who, corner.wear, volley, reaction):
                 chances[result, beats] += sent * chance
-                rolled[result, beats] += sent * chance * rolls
+                rolled[result, beats] += sent * chance * (rolls + len(corner.attacks))
         return [(*key, chance, rolled[key] / chance) for key, chance in chances.items()]

@@ -10,12 +10,13 @@ from buckler.games import crowd
 from buckler.games.schema import Fight
 from buckler.games.tft import conditions, moments
 from buckler.games.tft import state as machine_state
-from buckler.games.tft.explore import Building, explore
+from buckler.games.tft.explore import explore
 from buckler.games.tft.moments import COUNTS, MOMENT, Moments
 from buckler.games.tft.sample import Melee, sample
 from buckler.games.tft.schema import Fighter, Rules, require_playable
 from buckler.games.tft.stance import Stance, weapon_name
 from buckler.games.tft.state import State
+from buckler.games.tft.strike import Building
 from buckler.games.tft.tables import ACTIONS, Tables, tables
 from buckler.games.tft.turn import BODY
 from buckler.jit import Array
@@ -126,7 +127,7 @@ def _bodies(state: State, numbers: Numbers) -> list[tuple[int, ...]]:
 
 
 def _room(nodes: int, top: list[int], last_round: int, duel: bool) -> tuple[Moments, Building]:
-    words = np.empty((nodes + 1, 1 + 2 * len(top)), np.uint64)
+    words = np.empty((nodes + 2, 1 + 2 * len(top)), np.uint64)
     views = words[:, 0].view(MOMENT), words[:, 1:].view(BODY)
     index, used = np.zeros(2 * nodes, np.int32), np.zeros(1, COUNTS)
     spare = 8 * (max(top) + 32)

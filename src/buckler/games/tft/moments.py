@@ -11,14 +11,14 @@ from buckler.games.crowd import NO_FOE
 from buckler.games.tft import turn
 from buckler.games.tft.conditions import WEAK_AT
 from buckler.games.tft.tables import Tables
-from buckler.jit import Array, expanded, inline, routine
+from buckler.jit import Array, expanded, inline
 
 ROUND, LOT, ACT, STRIKE, END = range(5)
 """A moment's phase: a round starts; a tie; `actor` acts; he attacks `target`; it is over."""
 MOMENT = np.dtype([(name, "i2") for name in ("round", "phase", "actor", "target")])
 COUNTS = np.dtype([("nodes", "i8"), ("moves", "i8"), ("edges", "i8"), ("full", "?")], align=True)
-DRAFT = -1
-"""The last row, in which the next moment is made."""
+DRAFT, THROWN = -1, -2
+"""The last rows are scratch: for the next moment, and for the one at which dice are thrown."""
 
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -40,9 +40,9 @@ class Moments(NamedTuple):
 
 
 @inline
-def draft_from(known: Moments, node: int) -> None:
+def draft_from(known: Moments, node: int, row: int) -> None:
     for word in range(known.words.shape[1]):
-        known.words[DRAFT, word] = known.words[node, word]
+        known.words[row, word] = known.words[node, word]
 
 
 @inline
@@ -78,19 +78,22 @@ def first_to_act(tables: Tables, known: Moments, node: int) -> tuple[int, int]:
     return first, ties
 
 
-@routine
+@inline
 def settle(tables: Tables, known: Moments) -> int:
     """The node for the draft, taken as the moment between two turns."""
     moment = known.moments[DRAFT]
     goes_on = _forget(tables, known)
-    first, ties = first_to_act(tables, known, DRAFT)
-    moment.phase, moment.actor, moment.target = ACT if ties == 1 else LOT, first, 0
-    if not goes_on:
-        moment.round, moment.phase, moment.actor = 0, END, 0
-    elif not ties:
-        moment.round, moment.phase = min(moment.round + 1, known.last_round), ROUND
+    waiting = False
+    for who in range(len(tables.sheets)):
+        waiting |= is_up(tables, known, DRAFT, who) and not known.bodies[DRAFT, who].acted
+    if not waiting:
+        moment.round = min(moment.round + 1, known.last_round)
         for who in range(len(tables.sheets)):
             turn.new_round(known.bodies[DRAFT, who])
+    moment.actor, ties = first_to_act(tables, known, DRAFT)
+    moment.phase, moment.target = (ACT if ties == 1 else LOT) if waiting else ROUND, 0
+    if not goes_on:
+        moment.round, moment.phase, moment.actor = 0, END, 0
     return number(known)
 
 
@@ -122,7 +125,7 @@ def _forget(tables: Tables, known: Moments) -> bool:
     return goes_on
 
 
-@routine
+@inline
 def number(known: Moments) -> int:
     """The node for the draft as it stands, made if it is new."""
     words, used, hashed = known.words, known.used[0], np.uint64(0)
@@ -140,11 +143,10 @@ def number(known: Moments) -> int:
             same &= words[node, word] == words[DRAFT, word]
         if same:
             return node
-    if used.nodes == len(words) - 1:
+    if used.nodes == len(words) + THROWN:
         used.full = True
         return 0
-    for word in range(words.shape[1]):
-        words[used.nodes, word] = words[DRAFT, word]
+    draft_from(known, DRAFT, used.nodes)
     used.nodes += 1
     known.index[place] = used.nodes
     return int(used.nodes - 1)

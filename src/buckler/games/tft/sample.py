@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from buckler.games import crowd
 from buckler.games.crowd import GOES_ON, Crowd
 from buckler.games.tft import turn
@@ -163,13 +165,13 @@ def _can_hurt(tables: Tables, melee: Melee, who: int, other: int) -> bool:
     body, foe = melee.bodies[who], melee.bodies[other]
     own, theirs, blocks, found = body.stance, foe.stance, foe.blocks, False
     mine, his = tables.sheets[who], tables.sheets[other]
-    for stance in range(mine.end_stance - mine.first_stance):
+    for stance in range(np.int64(mine.end_stance - mine.first_stance)):
         body.stance = stance
         it = turn.actor(tables, who, body)
         if not melee.reaches[mine.first_stance + own, stance] or it.stance.actions[0, 0] != ATTACK:
             continue
         most = it.weapon.dice * it.weapon.sides + it.weapon.add
-        for foe_stance in range(his.end_stance - his.first_stance):
+        for foe_stance in range(np.int64(his.end_stance - his.first_stance)):
             if not melee.reaches[his.first_stance + theirs, foe_stance]:
                 continue
             for earlier_blocks in range(len(melee.bodies) - 1 if turn.counts_blocks(tables) else 1):

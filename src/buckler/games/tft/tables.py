@@ -51,14 +51,15 @@ SHEET = np.dtype(
         (name, "i4")
         for name in (
             "side", "targeting", "dx", "shield_attack", "shield_defense", "shield_stops", "stops",
-            "attack_bonus", "defense_bonus", "stun_at", "fall_at", "first_stance", "end_stance",
+            "attack_bonus", "defense_bonus", "stun_at", "fall_at",
         )
     ]
+    + [("first_stance", "u4"), ("end_stance", "u4")]  # unsigned indices need no check for -1
     + [("has_shield", "?"), ("charge", "?"), ("best", "?")],
     align=True,
 )  # fmt: skip
 WEAPON = np.dtype(
-    [(name, "i4") for name in ("kind", "dice", "sides", "add")]
+    [("kind", "u4"), ("dice", "i4"), ("sides", "i4"), ("add", "i4")]
     + [("spread", "i4", 2)]  # where its totals start in `spreads`, without and with a charge
     + [(name, "?") for name in ("ranged", "melee", "pole", "parries")],
     align=True,

@@ -20,7 +20,7 @@ from buckler.jit import Record, expanded, inline, inline_rules
 BODY = np.dtype(
     {
         "names": ["health", "taken", "stance", "foe", "blocks", "acted", "defending"],
-        "formats": ["i4", "i2", "i2", "i2", "i2", "?", "?"],
+        "formats": ["i4", "i2", "u2", "i2", "i2", "?", "?"],
         "itemsize": 16,
         "aligned": True,
     }
