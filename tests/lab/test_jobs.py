@@ -119,7 +119,7 @@ def test_other_code_does_not_resume(monkeypatch):
 def test_a_home_that_cannot_be_written_does_not_stop_the_job(saved):
     saved.parent.touch()
     assert run(Squares(20)) == {os.getpid()}
-    Checkpoint("squares", None).remove()
+    Checkpoint("squares", any_seed=True).remove()
 
 
 def test_futures_in_flight_are_bounded(monkeypatch):

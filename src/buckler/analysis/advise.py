@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from buckler.analysis.bands import Cell, Chart, chart_of
 from buckler.analysis.results import Progress
+from buckler.analysis.scores import score_text
 from buckler.errors import AmbiguousError, IllegalError
 from buckler.games import game_of
 from buckler.games.lab import lab_of
@@ -13,6 +14,8 @@ from buckler.shown import Row, Shown
 from buckler.words import find, fold, quoted, unknown
 
 __all__ = ["Advice", "Cell", "Chart", "Counsel", "Habit", "advise"]
+
+_SETTLED = 1e-9
 
 
 class Habit(NamedTuple):
@@ -40,9 +43,27 @@ class Counsel(NamedTuple):
     def summary(self) -> str:
         """The finding, in a sentence."""
         if not self.chart.cells:
-            return f"{self.fighter} never has a choice to make, and scores {self.score:.1%}."
+            return (
+                f"{self.fighter} never has a choice to make, and scores {score_text(self.score)}."
+            )
+        if all(min(it.score, 1 - it.score) < _SETTLED and it.cost < _SETTLED for it in self.habits):
+            fate, aim = (
+                ("wins", "ends it soonest") if self.score > 0.5 else ("loses", "lasts longest")
+            )
+            return f"{self.fighter} all but surely {fate} whatever he does; the chart {aim}."
         costs = ", ".join(f"{it.tactics} {_points(it.cost)}" for it in self.habits)
-        return f"With best play {self.fighter} scores {self.score:.1%}; points lost by {costs}."
+        best = score_text(self.score)
+        return f"With best play {self.fighter} scores {best}. Points lost by a habit: {costs}."
+
+    @property
+    def note(self) -> str:
+        """Whom the chart is against, and how much it leaves out."""
+        note = (
+            f"{self.fighter}'s chart is against {self.foe} playing {self.foe_tactics}, and gives "
+            f"best play in {int(100 * self.chart.agreement + 1e-9)}% of the choices."
+        )
+        hinges = dict.fromkeys(cell.depends_on for cell in self.chart.cells if cell.depends_on)
+        return f"{note} Mixed cells depend on {' or '.join(hinges)}." if hinges else note
 
 
 @dataclass(frozen=True)
@@ -60,20 +81,7 @@ class Advice(Shown):
     @property
     def notes(self) -> tuple[str, ...]:
         """Whom each chart is against, and how much it leaves out."""
-        notes = []
-        for it in self.fighters:
-            if it.chart.cells:
-                note = (
-                    f"{it.fighter}'s chart is against {it.foe} playing {it.foe_tactics}, and gives "
-                    f"best play in {int(100 * it.chart.agreement + 1e-9)}% of his choices."
-                )
-                hinges = dict.fromkeys(cell.depends_on for cell in it.chart.cells if cell.mixed)
-                notes.append(
-                    f"{note} Mixed cells depend on {' or '.join(map(str, hinges))}."
-                    if hinges
-                    else note
-                )
-        return tuple(notes)
+        return tuple(it.note for it in self.fighters if it.chart.cells)
 
     def to_json(self) -> Document:
         """The document that `buckler advise --json` prints."""

@@ -18,7 +18,7 @@ from typing import Any
 from buckler.home import home
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_SOURCES = ("dice.py", "analysis/*.py", "games/**/*.py", "ladder/**/*.py")
+_SOURCES = ("dice.py", "analysis/*.py", "games/**/*.py", "jit/*.py", "ladder/**/*.py")
 
 
 @cache
@@ -34,14 +34,14 @@ def code_version() -> str:
 class Checkpoint:
     """The finished items of the job that `identity` describes, under one seed."""
 
-    def __init__(self, identity: object, seed: int | None = 0) -> None:
-        """With no `seed`, it takes that of an unfinished run, or else a new one."""
+    def __init__(self, identity: object, seed: int = 0, *, any_seed: bool = False) -> None:
+        """With `any_seed`, an unfinished run's seed takes the place of `seed`."""
         described = json.dumps([code_version(), identity], default=repr)
         self._key = hashlib.sha256(described.encode()).hexdigest()[:32]
         self._folder = home() / "checkpoints"
-        if seed is None:
+        if any_seed:
             earlier = (path.name.split(".")[1] for path in self._files(f"{self._key}.*.*.part"))
-            seed = int(next(filter(str.isdecimal, earlier), secrets.randbelow(10**9)))
+            seed = int(next(filter(str.isdecimal, earlier), seed))
         self.seed = seed
         self._own = self._folder / f"{self._key}.{seed}.{secrets.token_hex(8)}.part"
 

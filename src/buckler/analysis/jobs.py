@@ -1,6 +1,5 @@
 """Running many numbered items of work: here, on worker processes, or on any executor."""
 
-import os
 import pickle
 import zlib
 from collections.abc import Callable, Iterator
@@ -79,8 +78,9 @@ def part(progress: Progress | None, start: float, size: float) -> Progress | Non
 
 def _cores(threads: int | None) -> int:
     if threads is None:
-        allowed = getattr(os, "sched_getaffinity", None)
-        return min(limits.THREADS, len(allowed(0)) if allowed else os.cpu_count() or 1)
+        from buckler.analysis.sample import cores
+
+        return cores()
     if not 1 <= threads <= limits.THREADS:
         raise IllegalError(f"--threads must be from 1 to {limits.THREADS}, not {quoted(threads)}")
     return threads

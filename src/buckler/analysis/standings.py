@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from buckler.analysis.equilibrium import Floats
+from buckler.analysis.scores import score_text
 from buckler.files.writing import fighter_table
 from buckler.games.lab import lab_of
 from buckler.games.schema import BaseFighter, Document, Fight
@@ -125,7 +126,9 @@ class Tournament(Shown):
                 f"{move}, {gainer.name} gains most ({100 * gainer.change:+.1f} points) "
                 f"and {loser.name} loses most ({100 * loser.change:+.1f})."
             )
-        ranks = f"{best.name} ranks first of {len(self.builds):,}, scoring {best.score:.1%}."
+        ranks = (
+            f"{best.name} ranks first of {len(self.builds):,}, scoring {score_text(best.score)}."
+        )
         if len(mix) > 1:
             return f"{ranks} When everyone picks to win, {len(mix)} builds survive."
         unbeaten = next(iter(mix))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from buckler.analysis.axes import (
 )
 from buckler.analysis.checkpoint import Checkpoint
 from buckler.analysis.results import Analysis, Method, Progress
+from buckler.analysis.scores import score_text
 from buckler.errors import TooLargeError
 from buckler.games.schema import Document, Fight
 from buckler.shown import Row, Shown
@@ -202,10 +203,15 @@ def sweep(
     """
     axes = read_axes(vary)
     legal, skipped = _lay_out(fight, axes, progress)
-    base = fight.origin and (fight.origin.document, fight.origin.base)
-    identity = ["sweep", fight, base, axes, method, fights, precision]
-    # Rules that are named as values are files, which may have changed since.
-    checkpoint = Checkpoint([*identity, list({repr(it.rules): 0 for _, it in legal})], seed)
+    # Imported late, so that a slip is refused without waiting for numba.
+    from buckler.analysis.analyze import check_request, new_seed
+
+    check_request(method, fights, seed, threads, precision)
+    checkpoint = Checkpoint(
+        ["sweep", [there for _, there in legal], method, fights, precision],
+        new_seed() if seed is None else seed,
+        any_seed=seed is None,
+    )
     wanted = {"method": method, "fights": fights, "seed": checkpoint.seed, "precision": precision}
     points: dict[int, Point] = {}
 
@@ -215,7 +221,7 @@ def sweep(
             found |= {key: tuple(value) for key, value in found.items() if isinstance(value, list)}
             points[at] = Point(legal[at][0], Analysis(legal[at][1], **found))
 
-    job = _Points(fight, [values for values, _ in legal], wanted)
+    job = _Points([(describe(at), replace(there, origin=None)) for at, there in legal], wanted)
     jobs.run(job, checkpoint, keep, threads=threads, executor=executor, progress=progress)
     checkpoint.remove()
     in_order = tuple(points[at] for at in range(len(legal)))
@@ -225,8 +231,7 @@ def sweep(
 
 @dataclass(frozen=True)
 class _Points:
-    fight: Fight
-    points: Sequence[Values]
+    points: Sequence[tuple[str, Fight]]
     keywords: Mapping[str, Any]
 
     def __len__(self) -> int:
@@ -237,13 +242,12 @@ class _Points:
 
         found = []
         for done, item in enumerate(items):
-            fight = fight_at(self.fight, self.points[item])
-            assert isinstance(fight, Fight)
+            place, fight = self.points[item]
             told = jobs.part(progress, done / len(items), 1 / len(items))
             try:
                 result = analyze(fight, threads=threads, progress=told, **self.keywords)
             except TooLargeError as error:
-                raise TooLargeError(f"at {describe(self.points[item])}: {error}") from None
+                raise TooLargeError(f"at {place}: {error}") from None
             names = (each.name for each in fields(result) if each.name != "fight")
             found.append({name: getattr(result, name) for name in names})
         return found
@@ -263,7 +267,9 @@ def _lay_out(
         if isinstance(there, str):
             skipped.append(Skipped(values, there))
         else:
-            legal.append((values, there))
+            # Points whose rules are alike share them, which keeps the job small to send.
+            alike = legal and legal[-1][1].rules == there.rules
+            legal.append((values, replace(there, rules=legal[-1][1].rules) if alike else there))
     used = {item for values, _ in legal for item in values.items()}
     for (values, cause), name in product(skipped, axes):
         if not legal or (isinstance(values[name], str) and (name, values[name]) not in used):
@@ -281,11 +287,9 @@ def _crossings(line: list[tuple[int, float]]) -> Iterator[tuple[float, tuple[int
 
 
 def _percent(point: Point) -> str:
-    """A score that is all but certain is never written as certain."""
+    """A sample never shows that a result is certain."""
     result, side = point.result, point.result.fight.sides[0]
     if result.method == "sample" and point.score in (0, 1):
         low, high = result.interval[side]
         return f"over {low - 0.0005:.1%}" if point.score else f"under {high + 0.0005:.1%}"
-    if 0 < point.score < 0.001 or 0.999 < point.score < 1:
-        return "under 0.1%" if point.score < 0.5 else "over 99.9%"
-    return f"{point.score:.1%}"
+    return score_text(point.score)
