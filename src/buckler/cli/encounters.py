@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buckler.cli.play import complete_encounter
+from buckler.cli.play import complete_encounter, open_encounter
 from buckler.cli.shared import (
     JsonOption,
     OptionalFight,
@@ -84,7 +84,7 @@ def log(id: IdArgument, json: JsonOption = False) -> None:
     from buckler.cli.play_screen import say
 
     with _store() as store:
-        lines = store.open(id).log()
+        lines = open_encounter(store, id).log()
     if json:
         return print_json({"log": [line._asdict() for line in lines]})
     say(line.text for line in lines)
@@ -103,7 +103,7 @@ def rename(
       buckler encounters rename last "The bridge"
     """
     with _store() as store:
-        encounter = store.open(id)
+        encounter = open_encounter(store, id)
         store.rename(encounter.id, title)
         _report("Renamed", encounter.id, encounter.title, json)
 
@@ -117,7 +117,7 @@ def delete(id: IdArgument, json: JsonOption = False) -> None:
       buckler encounters delete k3f9wd
     """
     with _store() as store:
-        encounter = store.open(id)
+        encounter = open_encounter(store, id)
         title = encounter.title
         store.delete(encounter.id)
     _report("Deleted", encounter.id, title, json)
@@ -138,20 +138,14 @@ def export(
     Example:
       buckler encounters export last bridge.json
     """
-    from buckler.files.text import refusal
+    from buckler.cli.output import save
 
     with _store() as store:
-        encounter = store.open(id)
+        encounter = open_encounter(store, id)
         text, title = store.export(encounter.id), encounter.title
     if file is None:
         return print(text, end="")
-    try:
-        with file.open("w" if force else "x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
-    except FileExistsError:
-        raise refusal(str(file), "exists already; give --force to replace it") from None
-    except OSError as error:
-        raise refusal(str(file), f"cannot be written: {error.strerror}") from None
+    save(file, text.encode(), overwrite=force)
     _report("Exported", encounter.id, title, json)
 
 
@@ -204,7 +198,8 @@ def again(
         raise IllegalError("--rules and --option need a FIGHT to apply to")
     with _store() as store:
         loaded = None if fight is None else open_fight(fight, rules, options)
-        _report_new("Started", store.again(id, loaded, carry=carry, seed=seed), json)
+        first = open_encounter(store, id).id
+        _report_new("Started", store.again(first, loaded, carry=carry, seed=seed), json)
 
 
 def _store() -> "Store":

@@ -1,6 +1,6 @@
 """buckler play"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,15 @@ from buckler.cli.shared import (
     warn,
 )
 from buckler.errors import IllegalError
+
+if TYPE_CHECKING:
+    from buckler.table import Encounter, Store
+
+
+def open_encounter(store: "Store", id: str) -> "Encounter":
+    """The encounter that the command line names: `last` is the one last played."""
+    last = id.lower() == "last" and next((each.id for each in store.list()), None)
+    return store.open(last or id)
 
 
 def complete_encounter(incomplete: str) -> list[str]:
@@ -73,7 +82,7 @@ def command(
             )
         if fight is not None or seed is not None:
             warn("a saved encounter keeps its own fighters and seed")
-        encounter = store.open(resume)
+        encounter = open_encounter(store, resume)
         _, state = encounter.position()
         named = {state.name(who) for who in pick_fighters(state, auto or (), sides_first=True)}
         fighters = encounter.document()["fighters"]

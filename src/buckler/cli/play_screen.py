@@ -3,14 +3,12 @@
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from typing import Any
 
 import typer
 from rich.cells import cell_len
 
 from buckler.games.play import ATTACK
-from buckler.games.referee import percent
 from buckler.games.schema import Document
 from buckler.words import printable
 
@@ -106,20 +104,15 @@ def sheet(fighter: Document) -> list[str]:
 
 
 def outlook(result: Document) -> list[str]:
+    from buckler.reports.figures import estimate
+
     if "error" in result:
         return [sentence(result["error"])]
     fights = result["fights"]
-
-    def chance(p: float) -> str:
-        if fights and p in (0, 1):
-            # None in n, at 95%.
-            return f"{'over' if p else 'under'} {abs(p - 3 / fights) * 100:.3f}%"
-        return percent(Fraction(p))
-
     how = f"sampled from {fights:,} fights" if fights else "exact"
-    wins = ", ".join(f"{side} {chance(p)}" for side, p in result["win"].items())
+    wins = ", ".join(f"{side} {estimate(p, fights)}" for side, p in result["win"].items())
     rows = [
-        [" *" if option == result["best"] else "", option, f"wins {chance(it['win'])}"]
+        [" *" if option == result["best"] else "", option, f"wins {estimate(it['win'], fights)}"]
         for option, it in result["choices"].items()
     ]
     close = ", but too close to the next for the sample to tell" * result["close"]

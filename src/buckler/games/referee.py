@@ -43,9 +43,6 @@ class Referee(Protocol):
 
     def fresh_body(self, rules: Any, sheet: Any, /) -> Any: ...
 
-    def gear(self, rules: Any, /) -> Mapping[str, list[str]]:
-        """The choices for each field of a sheet that names gear of the rules."""
-
     def condition(self, state: Any, fighter: int, /) -> Model: ...
 
     def with_condition(self, state: Any, fighter: int, condition: Any, /) -> Any: ...

@@ -21,7 +21,8 @@ def editable(moment: Moment) -> list[Document]:
     """A description of each field, for a form."""
     rules, referee = moment.fight.rules, moment.referee
     fields = _described(referee.Condition) + _described(game_of(rules).schema.Fighter)
-    gear = referee.gear(rules)
+    slots = game_of(rules).part("form").GEAR
+    gear = {slot: ["none", *getattr(rules, table)] for slot, table in slots.items()}
     return [
         each | {"kind": "choice", "choices": gear[each["name"]]}
         if each["name"] in gear

@@ -78,11 +78,8 @@ class Store:
         return self._start(moment, seed, _title(title) if title else usual)
 
     def open(self, id: str) -> Encounter:
-        """An encounter by its id; `last` is the one last played. Opening is cheap."""
-        id = id.strip().lower()
-        if id == "last":
-            id = next((each.id for each in self.list()), id)
-        return self._encounter(self._database.head(id).id)
+        """An encounter by its id. This is cheap, so call it for every request."""
+        return self._encounter(self._database.head(id.strip().lower()).id)
 
     def list(self) -> Sequence[Summary]:
         """Every encounter, the last played first."""

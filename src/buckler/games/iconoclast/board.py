@@ -155,10 +155,14 @@ def _timeline(state: State, visible: Fighters, known: Fighters) -> Iterator[Docu
         if blow.sender in known
         or (not blow.unseen and (blow.sender in visible or blow.target in known))
     ]
+    out = {who: range(state.bodies[who].lockout) for who in fighters}
+    if guard := state.guard:
+        # The beats are lost whatever he is about to roll.
+        out[guard.fighter] = range(1, blows.lockout_after(exchange.guard_cost(state, guard)))
     round, beat = state.round, state.beat
     for ahead in range(BEATS):
         reacting = blows.is_reaction_beat(beat)
-        lost = [who for who in fighters if state.bodies[who].lockout > ahead]
+        lost = [who for who in fighters if ahead in out[who]]
         lands = [
             reacting and state.has_beat(blow.target, beat) and not (blow.fresh and not ahead)
             for blow in in_flight

@@ -36,11 +36,6 @@ class Condition(Model):
     cover_left: Limit = Field(description="Capacity left, or none if it never wears.")
 
 
-def gear(rules: Rules) -> dict[str, list[str]]:
-    """Gear is written on each sheet, not in the rules."""
-    return {}
-
-
 def condition(state: State, fighter: int) -> Condition:
     body = state.bodies[fighter]
     weapon, shield, armor, cover = (None if left == NEVER_WEARS else left for left in body.wear)

@@ -11,7 +11,7 @@ from buckler.games.referee import MOST_DAMAGE, Points, among, damage_event
 from buckler.games.schema import WHOLE, Amount, Flag, Model, one_of
 from buckler.games.tft import attack
 from buckler.games.tft.exchange import MULTIPLIERS, damage_through
-from buckler.games.tft.schema import NONE, Fighter, Rules
+from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.stance import Place, Stance, first_stance
 from buckler.games.tft.state import Body as Body
 from buckler.games.tft.state import State, protection
@@ -40,11 +40,6 @@ class Condition(Model):
         description="Damage taken in this round."
     )
     blocks: Amount = Field(description="Defense rolls made in this round.")
-
-
-def gear(rules: Rules) -> dict[str, list[str]]:
-    weapons, shields, armor = ([NONE, *it] for it in (rules.weapons, rules.shields, rules.armor))
-    return {"weapon": weapons, "backup": weapons, "shield": shields, "armor": armor}
 
 
 def condition(state: State, fighter: int) -> Condition:
