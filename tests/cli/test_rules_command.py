@@ -3,7 +3,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from jsonschema import Draft7Validator
+from jsonschema import Draft4Validator
 
 from buckler import load_fight, load_rules
 from buckler.files import shelf
@@ -79,7 +79,7 @@ def test_nothing_is_overwritten_or_left_half_made(buckler, write):
 
 
 def faults(schema, text):
-    return list(Draft7Validator(schema).iter_errors(tomllib.loads(text)))
+    return list(Draft4Validator(schema).iter_errors(tomllib.loads(text)))
 
 
 def test_the_schemas_accept_every_file_that_we_have(buckler):
@@ -91,7 +91,7 @@ def test_the_schemas_accept_every_file_that_we_have(buckler):
         buckler(f"rules new {name}-fight --fight --rules {name}-rules.toml")
         checks += [(rules, f"{name}-rules.toml"), (fight, f"{name}-fight.toml")]
     for schema in (fight, rules):
-        Draft7Validator.check_schema(schema)
+        Draft4Validator.check_schema(schema)
     assert len(checks) > 40
     assert [path for schema, path in checks if faults(schema, uncommented(path))] == []
 

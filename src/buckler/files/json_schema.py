@@ -1,9 +1,10 @@
 """JSON Schemas of fight files and rules files, from which editors offer fields and mark faults.
 
-They describe the usual spellings; the files' readers forgive more. They keep to draft 7, which
-is what editors of TOML know.
+They describe the usual spellings; the files' readers forgive more. They keep to draft 4, which
+is all that Taplo, the usual editor of TOML, knows.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
@@ -16,20 +17,17 @@ from buckler.games import GAMES, Game
 from buckler.games.card import starter_of
 from buckler.games.schema import BaseRules, Document
 
-_FORMAT = {"type": "integer", "const": FORMAT, "description": "The version of the file format."}
+_FORMAT = {"type": "integer", "enum": [FORMAT], "description": "The version of the file format."}
 
 
 def fight_schema() -> Document:
     """The JSON Schema of a fight file of any game."""
-    return _by_game(
-        "A buckler fight file", "rules", {game: _fight(game) for game in GAMES.values()}
-    )
+    return _of_any_game("A buckler fight file", _fight)
 
 
 def rules_schema() -> Document:
     """The JSON Schema of a rules file of any game."""
-    schemas = {game: _rules(game) for game in GAMES.values()}
-    return _by_game("A buckler rules file", "extends", schemas)
+    return _of_any_game("A buckler rules file", _rules)
 
 
 def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
@@ -41,7 +39,14 @@ def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
             return schema
         if "$ref" in schema:
             schema = whole["$defs"][schema["$ref"].rpartition("/")[2]] | schema
-        dropped = {"$ref", "$defs", "title", "prefixItems", *(["required"] if partial else [])}
+        dropped = {
+            "$ref",
+            "$defs",
+            "title",
+            "prefixItems",
+            "propertyNames",
+            *(["required"] if partial else []),
+        }
         out = {key: value for key, value in schema.items() if key not in dropped}
         if isinstance(out.get("default"), dict) or out.get("default") is None:
             out.pop("default", None)
@@ -53,7 +58,7 @@ def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
             # TOML has no null; files write "none".
             nothing = {"type": "null"}
             out["anyOf"] = [
-                {"const": "none"} if it == nothing else plain(it) for it in out["anyOf"]
+                {"enum": ["none"]} if it == nothing else plain(it) for it in out["anyOf"]
             ]
         return out | {
             key: plain(out[key]) for key in ("items", "additionalProperties") if key in out
@@ -74,13 +79,15 @@ def _offering(schema: Document, words: list[str]) -> Document:
 
 def _rules_field(game: Game) -> Document:
     field = {"type": "string", "description": "Built-in or saved rules, or a rules file's path."}
-    return _offering(field, [rules.name for rules in _built_in(game)])
+    own = [rules.name for rules in _built_in(game)]
+    foreign = [name for name in built_in_rules() if name not in own]
+    return _offering(field | {"not": {"enum": foreign}}, own)
 
 
 def _rules(game: Game) -> Document:
     schema = model_schema(game.schema.Rules, partial=True)
     schema["properties"] |= {"format": _FORMAT, "extends": _rules_field(game)}
-    schema["properties"]["game"] |= {"const": game.name}
+    schema["properties"]["game"] |= {"enum": [game.name]}
     return schema | {"anyOf": [{"required": ["extends"]}, {"required": ["game"]}]}
 
 
@@ -108,15 +115,7 @@ def _whole(least: int, most: int, description: str) -> Document:
     return {"type": "integer", "minimum": least, "maximum": most, "description": description}
 
 
-def _by_game(title: str, field: str, schemas: dict[Game, Document]) -> Document:
-    """A file that names built-in rules in `field` meets their game's schema; any other, any."""
-    choice: Document = {"anyOf": [{"$ref": f"#/definitions/{game.name}"} for game in schemas]}
-    for game in schemas:
-        names = [rules.name for rules in _built_in(game)]
-        choice = {
-            "if": {"properties": {field: {"enum": names}}, "required": [field]},
-            "then": {"$ref": f"#/definitions/{game.name}"},
-            "else": choice,
-        }
-    head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": title, "type": "object"}
-    return head | choice | {"definitions": {game.name: each for game, each in schemas.items()}}
+def _of_any_game(title: str, schema: Callable[[Game], Document]) -> Document:
+    draft = "http://json-schema.org/draft-04/schema#"
+    games = [schema(game) | {"title": game.title} for game in GAMES.values()]
+    return {"$schema": draft, "title": title, "type": "object", "anyOf": games}

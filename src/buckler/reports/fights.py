@@ -1,8 +1,10 @@
 """Who wins and how fast: one analysis, or several side by side."""
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import ROUND_CEILING, Context
 from itertools import accumulate, groupby
 
+from buckler import limits
 from buckler.analysis.results import Analysis, Comparison, wilson
 from buckler.reports.document import (
     Block,
@@ -49,7 +51,7 @@ def analysis_report(result: Analysis) -> Report:
     ]
     chart = Chart(finding, f"{title}. {how([result])}", _panels([result], [""]))
     return Report(
-        title, blocks, chart, lambda: fight_recipe(result.fight, "analyze", *sample_flags(result))
+        title, blocks, chart, lambda: fight_recipe(result.fight, "analyze", *sample_flags([result]))
     )
 
 
@@ -94,20 +96,24 @@ def small_print(results: Sequence[Analysis]) -> list[Block]:
     return [Text(" ".join([how(results), *notes]), quiet=True)]
 
 
-def sample_flags(result: Analysis) -> list[object]:
-    """The flags that give this very result again."""
-    if result.method == "exact":
-        return ["--method", "exact"]
-    return ["--method", "sample", "--fights", result.fights, "--seed", result.seed]
+def sample_flags(results: Sequence[Analysis]) -> list[object]:
+    """The flags that give these very results again."""
+    methods = {each.method for each in results}
+    flags: list[object] = ["--method", *methods] if len(methods) == 1 else []
+    samples = [each for each in results if each.fights]
+    if len({each.fights for each in samples}) > 1:
+        # Each stopped once it was precise enough, and the least precise says how much that was.
+        reach = 50 * max(high - low for each in samples for low, high in each.interval.values())
+        rounded_up = Context(prec=3, rounding=ROUND_CEILING).create_decimal(reach)
+        flags += ["--precision", max(float(rounded_up), limits.PRECISION)]
+    elif samples:
+        flags += ["--fights", samples[0].fights]
+    return [*flags, "--seed", samples[0].seed] if samples else flags
 
 
 def _comparison_recipe(results: Sequence[Analysis]) -> list[Block]:
     names, files = fight_files([each.fight for each in results])
-    flags = [sample_flags(each) for each in results]
-    if all(each == flags[0] for each in flags):
-        return recipe(files, ["compare", FIGHT_FILE, *rules_flags(names), *flags[0]])
-    runs = zip(names, flags, strict=True)
-    return recipe(files, *(["analyze", FIGHT_FILE, "--rules", name, *own] for name, own in runs))
+    return recipe(files, ["compare", FIGHT_FILE, *rules_flags(names), *sample_flags(results)])
 
 
 def _finding(result: Analysis) -> str:

@@ -18,7 +18,7 @@ from buckler.reports.document import (
     Text,
     Tile,
 )
-from buckler.reports.fights import how
+from buckler.reports.fights import how, sample_flags
 from buckler.reports.figures import amount, estimate, interval, listed
 from buckler.reports.recipe import fight_recipe, lineup, rules_label, value_text, values_text
 
@@ -115,11 +115,4 @@ def _recipe(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
     flags: list[object] = []
     for field, values in sweep.axes.items():
         flags += ["--vary", f"{field}={values_text(values)}"]
-    methods = {each.method for each in results}
-    sizes = {each.fights for each in results if each.fights}
-    if len(methods) == 1:
-        flags += ["--method", *methods]
-    if sizes:
-        # Points that stopped at different sizes come out as near as the largest allows.
-        flags += ["--fights", max(sizes), "--seed", sweep.seed]
-    return fight_recipe(sweep.fight, "sweep", *flags)
+    return fight_recipe(sweep.fight, "sweep", *flags, *sample_flags(results))

@@ -143,8 +143,7 @@ def _shares(shares: Shares, width: int) -> Grid:
         if cells := round(reached[str(point.x)] * length) - len(bar):
             bar.append(fill * cells, style)
             legend[point.series] = Span.assemble((fill * 2, style), " ", printable(point.series))
-    grid = Grid.grid(padding=(0, _GAP if any(bars) else 0))
-    for label, bar in bars.items():
-        grid.add_row(_span(label), bar)
-    grid.add_row("", Span("   ", overflow="fold").join(legend.values()))
+    grid = Grid.grid(padding=(0, _GAP))
+    for label, bar in (*bars.items(), ("", Span("   ", overflow="fold").join(legend.values()))):
+        grid.add_row(*[_span(label)] * any(bars), bar)
     return grid
