@@ -202,7 +202,7 @@ def test_what_the_referee_hides_is_never_sent(server):
     for secret in ("Lurker", "977", "988", "966", "trapdoor"):
         assert secret in json.dumps(table.state) and secret not in sent
     attack = view["pending"]["options"][0]
-    assert (attack["id"], attack["odds"], attack["summary"]) == ("attack:Wulf", None, "")
+    assert (attack["id"], attack["odds"]) == ("attack:Wulf", None) and "%" not in attack["summary"]
 
 
 def test_the_outlook_is_the_analysis_and_holds_up_no_step(start_server):

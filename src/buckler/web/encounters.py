@@ -1,13 +1,15 @@
 """The referee's routes for encounters. Each is one call to the table."""
 
+from dataclasses import replace
 from typing import Annotated, Any, cast
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import ConfigDict, Field, WithJsonSchema
 
+from buckler import limits
 from buckler.files.fight import parse_fight
-from buckler.games.schema import Document
+from buckler.games.schema import Document, Fight
 from buckler.table import Encounter, Overrule, Reply, Store
 from buckler.web import access
 from buckler.web.documents import Corrected, Listed, LogLine, State
@@ -77,6 +79,13 @@ class Correction(Change):
     faces: str
 
 
+def _fight(text: str) -> Fight:
+    """With no file's name to go by, a fight that states no title is called after its sides."""
+    fight = parse_fight(text, "fight")
+    sides = " against ".join(fight.sides)[: limits.NAME_LENGTH].strip()
+    return replace(fight, title=sides) if fight.title == "fight" else fight
+
+
 def _state(encounter: Encounter, status: int = 200) -> Json:
     return Json(encounter.document(), status)
 
@@ -90,12 +99,8 @@ def list_encounters(store: Saved) -> list[Listed]:
 @router.post("", status_code=201, response_model=State)
 def create_encounter(store: Saved, body: NewEncounter) -> Json:
     """Start a fight."""
-    fight = parse_fight(body.fight)
-    # With no file's name to go by, a fight that states no title is called after its sides.
-    title = " against ".join(fight.sides)[:80] if fight.title == "fight" else None
-    return _state(
-        store.create(fight, seed=body.seed, auto=body.auto, title=body.title or title), 201
-    )
+    fight = _fight(body.fight)
+    return _state(store.create(fight, seed=body.seed, auto=body.auto, title=body.title), 201)
 
 
 @router.post("/import", status_code=201, response_model=State, openapi_extra=FILE_BODY)
@@ -137,7 +142,7 @@ def export_encounter(store: Saved, id: str) -> Response:
 @router.post("/{id}/again", status_code=201, response_model=State)
 def start_second_fight(store: Saved, id: str, body: SecondFight) -> Json:
     """Start a new encounter for those who are up. This one is not changed."""
-    fight = None if body.fight is None else parse_fight(body.fight, "")
+    fight = None if body.fight is None else _fight(body.fight)
     return _state(store.again(id, fight, carry=body.carry), 201)
 
 

@@ -76,4 +76,5 @@ def _request_problem(fault: dict[str, Any]) -> Problem:
     path = tuple(fault["loc"][1:])
     if fault["type"] == "json_invalid" or not path:
         return Problem("request", "", "the body must be a JSON object, sent as application/json")
-    return Problem("request", field_name(path), fault["msg"], None, path)
+    cause = "is missing" if fault["type"] == "missing" else fault["msg"]
+    return Problem("request", field_name(path), cause.removeprefix("Value error, "), None, path)

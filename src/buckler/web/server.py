@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import multiprocessing
 import os
 import socket
 import threading
@@ -20,6 +21,14 @@ from buckler.words import quoted
 
 _LOOPBACK = "127.0.0.1"
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "tun", "utun", "bridge")
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Requests that wait for an analysis are answered at once when its process ends.
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        await super().shutdown(sockets)
 
 
 def serve(port: int, *, lan: bool = False, host: str | None = None, browser: bool = True) -> None:
@@ -54,7 +63,7 @@ def serve(port: int, *, lan: bool = False, host: str | None = None, browser: boo
             # A text browser would hold the terminal until it is closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config).run([listener])
 
 
 def lan_addresses() -> list[str]:

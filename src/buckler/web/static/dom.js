@@ -39,8 +39,10 @@ export const button = (label, onclick, attributes = {}) =>
   h("button", { onclick: attempt(onclick), ...attributes }, label);
 
 export function toast(message, kind = "") {
-  const note = h("p.toast", { class: kind }, message);
-  fill($("#toasts"), note);
+  const note = h("p.toast", { class: kind, role: kind === "bad" && "alert" }, message);
+  $(".toast")?.remove();
+  // Anything outside an open dialog is dimmed, and hidden from screen readers.
+  ($("dialog[open]:last-of-type") ?? $("#toasts")).append(note);
   setTimeout(() => note.remove(), kind === "bad" ? 10000 : 4000);
 }
 
@@ -89,9 +91,9 @@ export function dialog(title, content, { submit, label = "Save", kind = "primary
       { onsubmit, novalidate: true },
       h("h2", { id }, title),
       content,
-      failure,
       h(
         ".row.end.dialog-buttons",
+        failure,
         button(submit ? "Cancel" : "Close", () => box.close()),
         submit && h("button", { type: "submit", class: kind }, label),
       ),

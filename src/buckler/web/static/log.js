@@ -9,6 +9,7 @@ export class Log {
 
   constructor(box, recap, referee) {
     Object.assign(this, { box, recap, referee });
+    new ResizeObserver(() => (box.scrollTop = box.scrollHeight)).observe(box);
   }
 
   /** `lines` are the last steps'. Earlier pages are dropped, since a change may have undone them. */

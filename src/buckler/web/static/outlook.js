@@ -22,12 +22,12 @@ export class Outlook {
   toggle() {
     this.on = !this.on;
     this.box.hidden = !this.on;
-    for (const mark of document.querySelectorAll(".option .outlook")) fill(mark);
     fill(this.box, h("p.muted", "Working it out. The first time ever takes a little longer…"));
     this.update();
   }
 
   async update() {
+    for (const mark of document.querySelectorAll(".option .outlook")) fill(mark);
     this.box.setAttribute("aria-busy", "true");
     if (!this.on || this.#asking) return;
     this.#asking = true;
@@ -47,14 +47,13 @@ export class Outlook {
     const color = (side) => colors.get(fighters.find((each) => each.side === side)?.name) ?? "var(--muted)";
     const sides = Object.entries(win);
     const spread = Math.max(0, ...Object.values(interval ?? {}).map(([low, high]) => (high - low) / 2));
-    const how = sampled
-      ? `Sampled: ${fights.toLocaleString("en")} fights, ±${(100 * spread).toFixed(1)} points at 95%, seed ${seed}`
-      : "Exact";
+    const size = sampled && `${fights.toLocaleString("en")} fights, ±${(100 * spread).toFixed(1)} points at 95%, seed ${seed}`;
     fill(
       this.box,
-      h(".row.between", h("h2.eyebrow", "Chance of winning from here"), h("p.legend", how)),
+      h(".row.between", h("h2.eyebrow", "Chance of winning"), h("p.legend", sampled ? "Sampled" : "Exact")),
       h(".odds.tall", { "aria-hidden": "true" }, sides.map(([side, p]) => h("span", { "--share": p, "--mark": color(side) }))),
       h(".row.between", sides.map(([side, p]) => h("p.win", { "--side": color(side) }, `${side} `, h("b", chance(p, sampled ? interval?.[side] : []))))),
+      size && h("p.legend", size),
     );
     for (const option of document.querySelectorAll(".option")) {
       const id = option.dataset.option;

@@ -1,12 +1,12 @@
 // The referee's dialogs: each sends one overrule, which is one step that can be undone.
 
 import { get } from "./api.js";
-import { $, button, capital, dialog, fill, h, toast } from "./dom.js";
+import { $, button, capital, dialog, fill, h } from "./dom.js";
 import { fieldInput, fieldInputs, problemText, showProblems } from "./fields.js";
 import { chooseSaved, freeName, sheetInputs } from "./fighters-form.js";
 
 const field = (name, label, kind, more) => ({ path: [name], label, kind, ...more });
-const SIGHTS = { seen: "him, but not his numbers", open: "him and his numbers", hidden: "nothing of him" };
+const SIGHTS = { hidden: "Nothing of him", seen: "Him, not his numbers", open: "His numbers too" };
 
 /** Checkboxes for fighters, whose names are kept in the array `chosen`. */
 export function fighterBoxes(legend, fighters, chosen) {
@@ -102,8 +102,9 @@ export class Overrules {
       box.close();
       await this.send(overrule);
     };
-    const seen = { sight };
-    const onsight = () => this.send({ do: "sight", fighters: [name], sight: seen.sight }).catch((error) => toast(error.message, "bad"));
+    const sights = Object.entries(SIGHTS).map(([word, label]) =>
+      button(label, atOnce({ do: "sight", fighters: [name], sight: word }), { "aria-pressed": String(word === sight) }),
+    );
     const actions = h(
       ".row",
       button("Acts now", atOnce({ do: "turn", fighter: name })),
@@ -118,7 +119,7 @@ export class Overrules {
       ruling,
       [
         actions,
-        fieldInput(field("sight", "His foes' players see", "choice", { choices: SIGHTS }), seen, { onchange: onsight }),
+        h("fieldset.boxes", h("legend", "Players on other sides see"), sights),
         h(".sheet-fields", fieldInputs(fields, values, { onchange })),
       ],
       { wide: true, submit },

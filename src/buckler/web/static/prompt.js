@@ -23,13 +23,23 @@ const wordInputs = (names, word) =>
 
 function refereesWord(names, word) {
   if (!names.length) return null;
-  const open = () => {
+  const onclick = (event) => {
+    // Once a word is given it stays in view, so that it cannot be sent unnoticed.
+    if (details.open && !Object.keys(word).length) return;
+    event.preventDefault();
     details.open = true;
     $("input, select", details).focus();
   };
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input, select")) return;
+    event.preventDefault();
+    focusPrompt();
+  };
+  const key = h("kbd", { "aria-hidden": "true" }, "W");
   const details = h(
     "details.word",
-    h("summary", { "aria-keyshortcuts": "W", onclick: (event) => !details.open && (event.preventDefault(), open()) }, "The referee's word ", h("kbd", { "aria-hidden": "true" }, "W")),
+    { onkeydown },
+    h("summary", { "aria-keyshortcuts": "W", onclick }, "The referee's word ", key),
     wordInputs(names, word),
   );
   return details;
@@ -42,11 +52,12 @@ function oddsBar({ outcomes, success }) {
   return shown.length > 0 && h("span.odds", { "aria-hidden": "true" }, shown.map(part));
 }
 
-function decision({ fighter, options }, send, revision) {
+function decision({ fighter, options }, send) {
   const word = {};
   const costsDiffer = options.some(({ cost }) => cost !== options[0].cost);
   const other = (option) => {
     const said = {};
+    const revision = Number($("#turn").dataset.revision);
     const submit = () => send.now({ ...said, answer: option.id }, { revision });
     dialog(`${fighter} does something else`, [wordInputs(option.words, said), h("p.muted", capital(option.summary))], { submit, label: "Spend the turn" });
   };
@@ -62,9 +73,7 @@ function decision({ fighter, options }, send, revision) {
         "span.grow",
         h(
           "span.line",
-          h("b", capital(option.label)),
-          costsDiffer && h("span.cost", option.cost),
-          h("span.outlook"),
+          h("span.line", h("b", capital(option.label)), costsDiffer && h("span.cost", option.cost), h("span.outlook")),
           option.id !== "other" && h("span.summary", option.summary),
         ),
         bar,
@@ -108,8 +117,21 @@ function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, send) 
   );
 }
 
-export function showPrompt({ pending, revision }, colors, answer, referee) {
+let drawn = null;
+
+export function showPrompt({ pending, revision, round, beat }, colors, toServer, referee) {
+  $("#turn").dataset.revision = revision;
+  $("#turn").style.setProperty("--side", colors.get(pending.fighter) ?? "var(--gold)");
+  // A change elsewhere that leaves the question as it was must not wipe what is being typed.
+  const question = JSON.stringify([round, beat, pending]);
+  if (question === drawn) return;
+  drawn = question;
+
   const box = $("#prompt");
+  const answer = (...values) => {
+    drawn = null;
+    return toServer(...values);
+  };
   const refusal = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
   const send = attempt(async (given) => {
     try {
@@ -123,14 +145,12 @@ export function showPrompt({ pending, revision }, colors, answer, referee) {
   send.now = answer;
   const idle = [document.body, null].includes(document.activeElement) || box.contains(document.activeElement);
   $("#question").textContent = pending.text;
-  $("#turn").style.setProperty("--side", colors.get(pending.fighter) ?? "var(--gold)");
   $("#turn").dataset.kind = pending.kind;
-  $("#turn").dataset.revision = revision;
   fill(
     box,
     pending.paused &&
       h(".row", h("p.notice.warn.grow", "Tactics have played a long while without an end."), button("Play on", () => answer(""))),
-    pending.kind === "decision" && decision(pending, send, revision),
+    pending.kind === "decision" && decision(pending, send),
     pending.kind === "roll" && roll(pending, send),
     pending.kind === "end" && referee?.afterTheEnd(),
     refusal,

@@ -15,7 +15,8 @@ function ignoreDoubleClicks() {
   const touch = matchMedia("(pointer: coarse)");
   const filter = (event) => {
     if (!event.detail || !event.target.closest("button")) return;
-    if ((event.detail > 1 || touch.matches) && event.timeStamp - last < DOUBLE_CLICK) {
+    const soon = event.timeStamp - last < DOUBLE_CLICK;
+    if (event.detail === 2 || (soon && (event.detail > 2 || touch.matches))) {
       event.stopPropagation();
       event.preventDefault();
     } else last = event.timeStamp;
