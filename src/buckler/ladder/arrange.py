@@ -15,6 +15,7 @@ GROUP = np.dtype(
         ("first", "i4"),  # its hubs come first, then its other nodes in the order of play
         ("hubs", "i4"),
         ("end", "i4"),
+        ("loops", "?"),  # if not, it is a single node
         ("chooses", "?"),
         ("stale", "?"),  # its loop must be factored again
         ("pool", "i8"),
@@ -218,7 +219,7 @@ def _lay_out(
             if renumbered[found] == -1 - band:
                 renumbered[found] = number
                 group = groups[number]
-                group.hubs, group.end, group.chooses = 0, 0, False
+                group.hubs, group.end, group.chooses, group.loops = 0, 0, False, False
                 number += 1
         bands[band].end_group = number
     for node in range(len(raw.nodes)):
@@ -230,15 +231,15 @@ def _lay_out(
     placed = pool = most_hubs = 0
     for number in range(group_count):
         group = groups[number]
-        size = group.end
+        size, hubs = group.end, group.hubs
         group.first, group.end, group.pool = placed, placed, pool
         placed += size
-        pool += (size + group.hubs) * (group.hubs + 1) if group.hubs else 0
-        most_hubs = max(most_hubs, group.hubs)
-    for hubs in (True, False):
+        pool += (size + hubs) * (hubs + 1) if hubs else 0
+        most_hubs = max(most_hubs, hubs)
+    for is_hub in (True, False):
         for rank in range(len(raw.nodes) - 1, -1, -1):
             node = raw.order[rank]
-            if raw.nodes[node].hub == hubs:
+            if raw.nodes[node].hub == is_hub:
                 group = groups[raw.marks[node].group]
                 raw.marks[node].seen = group.end
                 nodes[group.end] = raw.nodes[node]
@@ -268,6 +269,7 @@ def _point_at_slots(raw: _Raw, number: int, groups: Array) -> None:
         edge = raw.edges[index]
         to = raw.marks[edge.to]
         edge.local = to.seen - groups[group].first if to.group == group else OUTSIDE
+        groups[group].loops |= edge.local != OUTSIDE and not edge.damage
         edge.to, edge.to_weak = to.slot, raw.marks[edge.to_weak].slot
     for index in range(raw.nodes[number].first_move, raw.nodes[number].end_move):
         raw.moves[index].fatal = raw.marks[raw.moves[index].fatal].slot

@@ -84,8 +84,10 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
         return
     if group.chooses:
         follow(ladder, group, work.choices[second, first], NOBODY)
-    if group.hubs:
+    if group.loops:
         _run_loop(ladder, work, group, work.carried[second, first])
+    elif group.hubs:
+        _pass_hub(work, ladder.nodes[group.first], work.carried[second, first])
     for number in range(group.first, group.end):
         node = ladder.nodes[number]
         row = work.leaving[number - group.first] if node.hub else work.here[node.slot]
@@ -100,6 +102,16 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
     # The loop has already counted what came back round to the hubs.
     for hub in range(group.hubs):
         empty(work.here[ladder.nodes[group.first + hub].slot])
+
+
+@expanded
+def _pass_hub(work: Flowing, node: Record, carried: Array) -> None:
+    """At a hub to which nothing comes back, each round's share just leaves in the next."""
+    row, leaving = work.here[node.slot], work.leaving[0]
+    leaving[TOTAL] = row[TOTAL] + (0.0 if work.opening else carried[node.hub_number])
+    leaving[1], carried[node.hub_number] = carried[node.hub_number], row[ROUNDS]
+    for lane in range(1, ROUNDS):
+        leaving[lane + 1] = row[lane]
 
 
 @expanded

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from buckler.jit import Array, Record, expanded, inline, kernel
 from buckler.ladder.arrange import Ladder, stored_at
 from buckler.ladder.graph import FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, bands_of, is_end
@@ -45,7 +47,12 @@ def climb(ladder: Ladder, work: Valuing, start: int, stop: int) -> None:
 def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
     band = ladder.bands[bands_of(first, second, ladder.weak)]
     for number in range(band.end_group - 1, band.first_group - 1, -1):
-        _value_group(ladder, work, ladder.groups[number], first, second)
+        group = ladder.groups[number]
+        if group.loops:
+            _value_loop(ladder, work, group, first, second)
+        else:
+            node = ladder.nodes[group.first]
+            work.here[node.slot] = _value_alone(ladder, work, node, first, second)
     near, far = stored_at(ladder, 0, first, first), stored_at(ladder, 1, first, second)
     for slot in range(band.landing):
         work.store[near + slot] = work.here[slot]
@@ -57,28 +64,40 @@ def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
 
 
 @expanded
-def _value_group(ladder: Ladder, work: Valuing, group: Record, first: int, second: int) -> None:
-    only = ladder.nodes[group.first]
-    if is_end(only):
-        work.here[only.slot] = work.payoffs[only.down]
-        return
+def _value_alone(ladder: Ladder, work: Valuing, node: Record, first: int, second: int) -> float:
+    if is_end(node):
+        return float(work.payoffs[node.down])
+    free, move = _is_free(work, node), np.int64(node.first_move)
+    if node.chooser != NOBODY and not free:
+        move += work.choices[second, first, node.slot]
+    best = 0.0
+    for other in range(move, np.int64(node.end_move) if free else move + 1):
+        work.gains[other] = _wounds_worth(ladder, work, ladder.moves[other], first, second)
+        worth = _worth(ladder, work, other)
+        if other == move or _is_better(node, worth, best):
+            best = worth
+            if free:
+                work.choices[second, first, node.slot] = other - move
+    return best
+
+
+@expanded
+def _value_loop(ladder: Ladder, work: Valuing, group: Record, first: int, second: int) -> None:
     if group.chooses:
         follow(ladder, group, work.choices[second, first], SCRIPT if work.optimize else NOBODY)
     for number in range(group.first, group.end):
         node = ladder.nodes[number]
         free = _is_free(work, node)
-        for move in range(
-            node.first_move if free else node.move, node.end_move if free else node.move + 1
-        ):
+        start = node.first_move if free else node.move
+        for move in range(start, node.end_move if free else node.move + 1):
             work.gains[move] = _wounds_worth(ladder, work, ladder.moves[move], first, second)
     # Policy iteration. Both sides switching at once is quick but can go in circles; after that,
     # the second side answers in full before the first may switch, which always converges.
     switching = SECOND_SIDE
     for done in range(_MOST_PASSES):
-        if group.hubs:
-            _value_hubs(ladder, work, group)
+        _value_hubs(ladder, work, group)
         hasty = done < _HASTY_PASSES
-        if _sweep(ladder, work, group, NOBODY if hasty else switching) and group.hubs:
+        if _sweep(ladder, work, group, NOBODY if hasty else switching):
             group.stale, switching = True, SECOND_SIDE
         elif hasty or switching == FIRST_SIDE:
             break
@@ -93,6 +112,11 @@ def _value_group(ladder: Ladder, work: Valuing, group: Record, first: int, secon
 @inline
 def _is_free(work: Valuing, node: Record) -> bool:
     return bool(work.optimize and (node.chooser == FIRST_SIDE or node.chooser == SECOND_SIDE))
+
+
+@inline
+def _is_better(node: Record, worth: float, than: float) -> bool:
+    return (worth - than if node.chooser == FIRST_SIDE else than - worth) > _CLEARLY_BETTER
 
 
 @inline
@@ -145,10 +169,9 @@ def _sweep(ladder: Ladder, work: Valuing, group: Record, only: int) -> bool:
         taken = node.move
         worth = best = _worth(ladder, work, taken)
         if _is_free(work, node) and (only == NOBODY or only == node.chooser):
-            sign = 1.0 if node.chooser == FIRST_SIDE else -1.0
             for move in range(node.first_move, node.end_move):
                 other = best if move == taken else _worth(ladder, work, move)
-                if sign * (other - best) > _CLEARLY_BETTER:
+                if _is_better(node, other, best):
                     best, node.move, switched = other, move, True
         work.here[node.slot] = best if only == NOBODY else worth
     return switched

@@ -140,11 +140,11 @@ def _attack(tables: Tables, melee: Melee, who: int, it: Actor, round: int, run: 
 
 @inline
 def _draw_outcome(tables: Tables, blow: Exchange, run: Run) -> int:
-    draw, outcome = uniform(run.stream), 0
+    draw, outcome, so_far = uniform(run.stream), 0, 0.0
     # Counting, not branching: the processor cannot guess dice.
     for passed in range(len(MULTIPLIER) - 1):
-        draw -= tables.odds[blow.kind, blow.dx, blow.guard, passed]
-        outcome += draw >= 0.0
+        so_far += tables.odds[blow.kind, blow.dx, blow.guard, passed]
+        outcome += draw >= so_far
     return outcome
 
 
