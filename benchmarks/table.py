@@ -49,11 +49,11 @@ def fight_text(rules: str) -> str:
 
 
 def grow(home: str, rules: str, steps: int) -> str:
-    """The id of an encounter that has been answered one prompt at a time for `steps` steps."""
+    """The id of an encounter that has been played for `steps` steps."""
     with Store(home) as store:
         encounter = store.create(parse_fight(fight_text(rules)), seed=1)
         while (state := encounter.document())["log"][-1]["step"] < steps:
-            encounter.answer(next_answer(state))
+            encounter.answer(next_answer(state) or "roll")
         return encounter.id
 
 

@@ -270,7 +270,7 @@ def test_every_overrule(start, audit):
     on_sheet("Newcomer", "Acts now")
     assert game.state["pending"]["fighter"] == "Newcomer"
     assert not re.search("Newcomer|trapdoor", game.caught_up(player).content())
-    on_sheet("Newcomer", "His numbers too")
+    on_sheet("Newcomer", "Everything")
     expect(player.locator(".fighter", has_text="Newcomer")).to_contain_text("12 / 12")
     on_sheet("Newcomer", "Remove")
     assert game.fighter("Newcomer") is None

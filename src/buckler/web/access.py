@@ -1,6 +1,7 @@
 """Who may ask for what: the referee's token, and the players' links."""
 
 import json
+import os
 import secrets
 import threading
 from hashlib import sha256
@@ -33,7 +34,7 @@ def same_token(given: str, known: str) -> bool:
 def referee_token() -> str:
     """The referee's token. It is kept in a file, so that it outlasts the server."""
     path = home() / "referee-token"
-    token = read_text(path).strip() if path.exists() else ""
+    token = read_text(path).strip() if os.path.exists(path) else ""
     if not token:
         token = secrets.token_urlsafe(18)
         write_whole(path, f"{token}\n")

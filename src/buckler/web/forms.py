@@ -59,7 +59,9 @@ def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
         for name in ("name", "side", "count", *form.MAIN)
     ]
     options = form_fields(type(rules.options), (base or rules).options.model_dump())
-    idle = game.schema.idle(rules, [option.path[0] for option in options])
+    # An option that has no effect stays in the form while it is set, so that it can be cleared.
+    unset = [it.path[0] for it in options if getattr(rules.options, it.path[0]) == it.default]
+    idle = game.schema.idle(rules, unset)
     return FightForm(
         game=game.name,
         approach=game.schema.HAS_APPROACH,

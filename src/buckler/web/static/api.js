@@ -10,7 +10,10 @@ export async function call(method, url, body, options = {}) {
   try {
     reply = await fetch(url, {
       method,
-      headers: body === undefined ? {} : { "Content-Type": `application/${json ? "json" : "octet-stream"}` },
+      headers:
+        body === undefined
+          ? {}
+          : { "Content-Type": `application/${json ? "json" : "octet-stream"}` },
       body: json ? JSON.stringify(body) : body,
       ...options,
     });
@@ -18,9 +21,11 @@ export async function call(method, url, body, options = {}) {
   } catch {
     throw failure("The server does not answer. Is buckler serve still running?", 0);
   }
-  const answer = text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
+  const answer =
+    text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (reply.ok) return answer;
-  const message = answer?.error ?? `The server could not do that (${reply.status} ${reply.statusText}).`;
+  const message =
+    answer?.error ?? `The server could not do that (${reply.status} ${reply.statusText}).`;
   throw failure(message, reply.status, answer?.problems);
 }
 

@@ -12,7 +12,10 @@ function matrixTable({ levels, rows, cell }) {
     const open = cell?.attack === attack && !cell.defense;
     return h(
       "td",
-      { class: [`outcome-${lit ? (cell.outcome ?? word) : word}`, lit && "lit", open && "open"], "aria-current": lit && "true" },
+      {
+        class: [`outcome-${lit ? (cell.outcome ?? word) : word}`, lit && "lit", open && "open"],
+        "aria-current": lit && "true",
+      },
       lit ? (cell.outcome ?? word) : word,
     );
   };
@@ -21,12 +24,20 @@ function matrixTable({ levels, rows, cell }) {
     h("caption.eyebrow", cell?.defense ? "The last exchange" : "The matrix"),
     h(
       "thead",
-      h("tr", h("td.corner", "defense →", h("br"), "attack ↓"), levels.map((level) => heading(level, "col", cell?.defense))),
+      h(
+        "tr",
+        h("td.corner", "defense →", h("br"), "attack ↓"),
+        levels.map((level) => heading(level, "col", cell?.defense)),
+      ),
     ),
     h(
       "tbody",
       rows.map((row, place) =>
-        h("tr", heading(levels[place], "row", cell?.attack), row.map((word, column) => outcome(word, levels[place], levels[column]))),
+        h(
+          "tr",
+          heading(levels[place], "row", cell?.attack),
+          row.map((word, column) => outcome(word, levels[place], levels[column])),
+        ),
       ),
     ),
   );
@@ -34,23 +45,49 @@ function matrixTable({ levels, rows, cell }) {
 
 function blowMark({ sender, damage, unseen }, colors) {
   const told = `${unseen ? "An unseen blow" : "A blow"}${damage == null ? "" : ` of ${damage}`} from ${sender ?? "someone"}`;
-  return h("span.blow", { "--side": colors.get(sender) ?? "var(--muted)", class: unseen && "unseen", role: "img", title: told, "aria-label": told }, damage ?? "?");
+  return h(
+    "span.blow",
+    {
+      "--side": colors.get(sender) ?? "var(--muted)",
+      class: unseen && "unseen",
+      role: "img",
+      title: told,
+      "aria-label": told,
+    },
+    damage ?? "?",
+  );
 }
 
 function timelineTable(timeline, { fighters, pending }, colors) {
-  const edge = (place) => place > 0 && timeline[place].round !== timeline[place - 1].round && "edge";
+  const edge = (place) =>
+    place > 0 && timeline[place].round !== timeline[place - 1].round && "edge";
   const classes = (place) => [timeline[place].kind, place === 0 && "now", edge(place)];
   const heading = ({ round, beat, kind }, place) =>
-    h("th", { scope: "col", class: classes(place) }, h("small", place === 0 ? "now" : edge(place) ? `round ${round}` : "\u00a0"), h("b", beat), h("small", kind === "action" ? "act" : "react"));
+    h(
+      "th",
+      { scope: "col", class: classes(place) },
+      h("small", place === 0 ? "now" : edge(place) ? `round ${round}` : "\u00a0"),
+      h("b", beat),
+      h("small", kind === "action" ? "act" : "react"),
+    );
   const slot = (name, { acting, lost, blows, kind }, place) => {
-    const landing = blows.filter(({ target }) => target === name).map((blow) => blowMark(blow, colors));
+    const landing = blows
+      .filter(({ target }) => target === name)
+      .map((blow) => blowMark(blow, colors));
     const mark = lost.includes(name)
       ? h("span.lost", "lost")
-      : acting.includes(name) && !landing.length && h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
+      : acting.includes(name) &&
+        !landing.length &&
+        h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
     return h("td", { class: classes(place) }, h(".marks", mark, landing));
   };
   const row = ({ name }) =>
-    h("tr", { "--side": colors.get(name), class: pending.fighter === name && "acting" }, h("th", { scope: "row" }, name), timeline.map((beat, place) => slot(name, beat, place)));
+    h(
+      "tr",
+      { "--side": colors.get(name), class: pending.fighter === name && "acting" },
+      h("th", { scope: "row" }, name),
+      timeline.map((beat, place) => slot(name, beat, place)),
+    );
   return [
     h(
       "table.timeline",
@@ -64,5 +101,7 @@ function timelineTable(timeline, { fighters, pending }, colors) {
 
 export function board(state, colors) {
   if (state.matrix) return matrixTable(state.matrix);
-  return state.timeline?.length && state.pending.kind !== "end" ? timelineTable(state.timeline, state, colors) : null;
+  return state.timeline?.length && state.pending.kind !== "end"
+    ? timelineTable(state.timeline, state, colors)
+    : null;
 }

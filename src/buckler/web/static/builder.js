@@ -18,8 +18,14 @@ const gameOf = (name) => allRules.find((rules) => rules.name === name)?.game;
 
 async function newFight(rules) {
   const { form } = await post("/api/fights/check", { fields: { rules } });
-  const sides = [["Hero", "Heroes"], ["Brigand", "Foes"]];
-  return { rules, fighters: sides.map(([name, side]) => ({ name, side, ...structuredClone(form.newcomer) })) };
+  const sides = [
+    ["Hero", "Heroes"],
+    ["Brigand", "Foes"],
+  ];
+  return {
+    rules,
+    fighters: sides.map(([name, side]) => ({ name, side, ...structuredClone(form.newcomer) })),
+  };
 }
 
 async function load(content) {
@@ -45,10 +51,17 @@ function showSetting(form) {
     { path: ["title"], label: "Title", kind: "text", default: "A fight" },
     { path: ["rules"], label: "Rules", kind: "choice", choices, help },
     form?.approach && {
-      path: ["approach"], label: "Approach rounds", kind: "number", default: 0, help: "Only bows attack in these.",
+      path: ["approach"],
+      label: "Approach rounds",
+      kind: "number",
+      default: 0,
+      help: "Only bows attack in these.",
     },
   ].filter(Boolean);
-  const options = (form?.options ?? []).map((field) => ({ ...field, path: ["options", ...field.path] }));
+  const options = (form?.options ?? []).map((field) => ({
+    ...field,
+    path: ["options", ...field.path],
+  }));
   const shown = JSON.stringify([main, options]);
   if (shown === settingShown) return;
   settingShown = shown;
@@ -64,7 +77,9 @@ function showSetting(form) {
 async function check() {
   const mine = ++checks;
   keepDraft(fields);
-  const draft = await post("/api/fights/check", { fields: { ...fields, title: fields.title ?? "A fight" } });
+  const draft = await post("/api/fights/check", {
+    fields: { ...fields, title: fields.title ?? "A fight" },
+  });
   if (mine !== checks) return draft;
   showSetting(draft.form);
   if (draft.form) {
@@ -75,7 +90,8 @@ async function check() {
   const marked = draft.problems.length - unplaced.length;
   fill(
     $("#verdict"),
-    marked > 0 && h("p.notice.bad", marked > 1 ? `${marked} fields need mending.` : "One field needs mending."),
+    marked > 0 &&
+      h("p.notice.bad", marked > 1 ? `${marked} fields need mending.` : "One field needs mending."),
     unplaced.slice(0, 3).map((problem) => h("p.notice.bad", problemText(problem))),
     draft.warnings.slice(0, 3).map((warning) => h("p.notice.warn", warning)),
     !draft.problems.length && !draft.warnings.length && h("p.muted", "Ready to play."),
@@ -92,7 +108,9 @@ const whenSound = (action) =>
   });
 
 $("#start").onclick = whenSound((draft) => startEncounter(draft.text));
-$("#download").onclick = whenSound((draft) => download(`${draft.fields.title}.toml`, draft.standalone));
+$("#download").onclick = whenSound((draft) =>
+  download(`${draft.fields.title}.toml`, draft.standalone),
+);
 $("#as-text").onclick = whenSound((draft) => editText(draft.fields.title, draft, load));
 $("#open").onclick = () => openFightFile(load);
 $("#clear").onclick = () =>

@@ -67,7 +67,11 @@ export function attempt(action) {
  * A modal dialog. With `submit` it is a form that closes when that succeeds, and otherwise
  * shows the error: `onerror` may place it, and returns what is left to say.
  */
-export function dialog(title, content, { submit, label = "Save", kind = "primary", wide, onerror } = {}) {
+export function dialog(
+  title,
+  content,
+  { submit, label = "Save", kind = "primary", wide, onerror } = {},
+) {
   const id = newId();
   const failure = h("p.notice.bad", { role: "alert", hidden: true });
   const send = attempt(async () => {
@@ -107,7 +111,10 @@ export function dialog(title, content, { submit, label = "Save", kind = "primary
 /** Ask for a file, and hand it to `use`. */
 export function pickFile(accept, use) {
   const input = h("input", { type: "file", accept });
-  input.addEventListener("change", attempt(() => input.files[0] && use(input.files[0])));
+  input.addEventListener(
+    "change",
+    attempt(() => input.files[0] && use(input.files[0])),
+  );
   input.click();
 }
 

@@ -32,7 +32,10 @@ export function editText(name, { text, problems }, use) {
       list,
       found.length > 0 && h("p.notice.bad", found.slice(0, 40).map(problemText).join("\n")),
       found.some(({ path }) => path[0] === "rules") &&
-        h("p.muted", "For rules of your own, add their file on the Fights page, then give its name here."),
+        h(
+          "p.muted",
+          "For rules of your own, add their file on the Fights page, then give its name here.",
+        ),
     );
   const submit = async () => {
     const draft = await readFight(area.value, name);

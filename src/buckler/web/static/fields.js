@@ -21,20 +21,29 @@ function control(field, value, id) {
   }
   if (field.kind === "choice") {
     const chosen = String(value ?? field.default ?? "");
-    const choices = field.choices instanceof Map ? field.choices : new Map(Object.entries(field.choices));
+    const choices =
+      field.choices instanceof Map ? field.choices : new Map(Object.entries(field.choices));
     // A value that the rules lack stays in view, beside its error.
-    const entries = choices.has(chosen) || value == null ? [...choices] : [[chosen, chosen], ...choices];
+    const entries =
+      choices.has(chosen) || value == null ? [...choices] : [[chosen, chosen], ...choices];
     const options = entries.map(([word, label]) =>
       h("option", { value: word, selected: word === chosen }, label),
     );
     return h("select", { id }, options);
   }
   // Numbers are typed as text: the server reads them, and says what is wrong with them.
-  return h("input", { id, value, placeholder: field.default, autocomplete: "off", spellcheck: "false" });
+  return h("input", {
+    id,
+    value,
+    placeholder: field.default,
+    autocomplete: "off",
+    spellcheck: "false",
+  });
 }
 
 function read(field, input) {
-  if (field.kind === "flag") return input.checked === Boolean(field.default) ? undefined : input.checked;
+  if (field.kind === "flag")
+    return input.checked === Boolean(field.default) ? undefined : input.checked;
   const text = input.value.trim();
   if (text === "") return undefined;
   return field.kind === "number" && /^[+-]?\d{1,15}$/.test(text) ? Number(text) : text;
@@ -65,11 +74,16 @@ export function fieldInput(field, table, { within = [], onchange } = {}) {
 }
 
 export const fieldInputs = (fields, table, options) =>
-  h(".fields", fields.map((field) => fieldInput(field, table, options)));
+  h(
+    ".fields",
+    fields.map((field) => fieldInput(field, table, options)),
+  );
 
 /** Put each problem beside its field under `root`. Returns those that have no field there. */
 export function showProblems(root, problems) {
-  const boxes = new Map([...root.querySelectorAll("[data-path]")].map((box) => [box.dataset.path, box]));
+  const boxes = new Map(
+    [...root.querySelectorAll("[data-path]")].map((box) => [box.dataset.path, box]),
+  );
   const causes = new Map();
   const unplaced = problems.filter((problem) => {
     const box = boxes.get(JSON.stringify(problem.path));

@@ -10,8 +10,20 @@ export function sheetInputs(fields, table, options) {
   const naming = (field) => ["name", "side", "count"].includes(field.path[0]);
   return [
     fieldInputs(main.filter(naming), table, options),
-    fieldInputs(main.filter((field) => !naming(field)), table, options),
-    h("details", h("summary", "More"), fieldInputs(fields.filter((field) => !field.main), table, options)),
+    fieldInputs(
+      main.filter((field) => !naming(field)),
+      table,
+      options,
+    ),
+    h(
+      "details",
+      h("summary", "More"),
+      fieldInputs(
+        fields.filter((field) => !field.main),
+        table,
+        options,
+      ),
+    ),
   ];
 }
 
@@ -30,7 +42,9 @@ export async function chooseSaved(game, use) {
     .filter((saved) => saved.game === game)
     .map((saved) => {
       const { name, side, ...sheet } = saved.fighter;
-      const summary = Object.entries(sheet).map(([key, value]) => `${key} ${value?.name ?? value?.dv ?? value}`);
+      const summary = Object.entries(sheet).map(
+        ([key, value]) => `${key} ${value?.name ?? value?.dv ?? value}`,
+      );
       const add = () => {
         box.close();
         return use(saved);
@@ -77,7 +91,10 @@ export class FightersForm {
 
   add(fighter) {
     const { fighters } = this.fields;
-    const name = freeName(String(fighter.name ?? "Fighter"), fighters.map((each) => each.name));
+    const name = freeName(
+      String(fighter.name ?? "Fighter"),
+      fighters.map((each) => each.name),
+    );
     fighters.push({ ...structuredClone(fighter), name });
     this.#changed();
     $("fieldset:last-of-type input", this.root).select();
@@ -94,11 +111,16 @@ export class FightersForm {
     const newcomer = () => ({ side: this.drawn.at(-1)?.side, ...this.form.newcomer });
     fill(
       this.root,
-      h(".sheets", this.drawn.map((fighter, place) => this.#card(fighter, place))),
+      h(
+        ".sheets",
+        this.drawn.map((fighter, place) => this.#card(fighter, place)),
+      ),
       h(
         ".row",
         button("Add a fighter", () => this.add(newcomer()), { "data-key": "add" }),
-        button("Add a saved fighter", () => chooseSaved(this.form.game, (saved) => this.#addSaved(saved))),
+        button("Add a saved fighter", () =>
+          chooseSaved(this.form.game, (saved) => this.#addSaved(saved)),
+        ),
       ),
     );
   }

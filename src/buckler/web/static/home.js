@@ -13,7 +13,10 @@ function toBuilder(fields) {
 function encounterRow(encounter) {
   const { id, title, rules, round, over, winner, updated } = encounter;
   const status = over ? (winner ? `${winner} won` : "A draw") : `Round ${round}`;
-  const when = new Date(updated).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(updated).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const resume = over ? "Look back" : "Resume";
   const action = (label, onclick, kind) =>
     button(label, onclick, { class: ["quiet", kind], "aria-label": `${label}: ${title}` });
@@ -61,8 +64,14 @@ function exampleCard({ name, title, game, rules, sides, text }) {
     h("p.sides", teams),
     h(
       ".row",
-      button("Start", () => startEncounter(text), { class: "primary", "aria-label": `Start ${title}` }),
-      button("Change it first", edit, { class: "quiet", "aria-label": `Change it first: ${title}` }),
+      button("Start", () => startEncounter(text), {
+        class: "primary",
+        "aria-label": `Start ${title}`,
+      }),
+      button("Change it first", edit, {
+        class: "quiet",
+        "aria-label": `Change it first: ${title}`,
+      }),
     ),
   );
 }
@@ -73,13 +82,20 @@ function rulesRow({ name, source, game, description }) {
     await showRules();
   };
   const forget = () =>
-    dialog(`Delete ${name}?`, h("p", "Encounters that were started under these rules keep their own copy."), {
-      submit, label: "Delete", kind: "danger",
-    });
+    dialog(
+      `Delete ${name}?`,
+      h("p", "Encounters that were started under these rules keep their own copy."),
+      {
+        submit,
+        label: "Delete",
+        kind: "danger",
+      },
+    );
   return h(
     "li",
     h(".grow", h("span.name", name), h(game ? "p.muted" : "p.notice.bad", description)),
-    source === "saved" && button("Delete", forget, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
+    source === "saved" &&
+      button("Delete", forget, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
     h("span.chip", source),
   );
 }

@@ -6,7 +6,11 @@ import { fighterBoxes } from "./overrules.js";
 
 export async function playerLinks(url, fighters) {
   const list = h("ul.links");
-  const notice = h("p.notice.warn", { hidden: true }, "These links work only on this computer. For phones, start the server with: buckler serve --lan");
+  const notice = h(
+    "p.notice.warn",
+    { hidden: true },
+    "These links work only on this computer. For phones, start the server with: buckler serve --lan",
+  );
   const chosen = [];
   const boxes = h("div");
 
@@ -22,7 +26,12 @@ export async function playerLinks(url, fighters) {
       h(
         ".stack.grow",
         h("h3", who),
-        h("input", { readonly: true, value: address, "aria-label": `The link for ${who}`, onfocus: ({ target }) => target.select() }),
+        h("input", {
+          readonly: true,
+          value: address,
+          "aria-label": `The link for ${who}`,
+          onfocus: ({ target }) => target.select(),
+        }),
         h(
           ".row",
           h("a.button", { href: `/player/${token}/`, target: "_blank", rel: "noopener" }, "Open"),
@@ -41,6 +50,13 @@ export async function playerLinks(url, fighters) {
   const make = async () => refresh((await post(`${url}/links`, { fighters: chosen })).token);
 
   await refresh();
-  const help = h("p.muted.grow", "With no fighter ticked, the link only watches: put that one on the table's screen.");
-  dialog("Player links", [boxes, h(".row", button("Make a link", make, { class: "primary" }), help), notice, list], { wide: true });
+  const help = h(
+    "p.muted.grow",
+    "With no fighter ticked, the link only watches: put that one on the table's screen.",
+  );
+  dialog(
+    "Player links",
+    [boxes, h(".row", button("Make a link", make, { class: "primary" }), help), notice, list],
+    { wide: true },
+  );
 }

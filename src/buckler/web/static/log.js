@@ -17,7 +17,10 @@ export class Log {
     const told = new Set(this.#lines.map(({ step, text }) => `${step} ${text}`));
     const added = lines.filter(({ step, text }) => !told.has(`${step} ${text}`));
     const latest = added.length ? added : lines.filter(({ step }) => step === lines.at(-1).step);
-    fill(this.recap, latest.slice(-RECAP).map(({ text }) => h("li", text)));
+    fill(
+      this.recap,
+      latest.slice(-RECAP).map(({ text }) => h("li", text)),
+    );
     this.#draw(lines, new Set(told.size ? added : []));
     this.box.scrollTop = this.box.scrollHeight;
   }
@@ -27,8 +30,15 @@ export class Log {
     const more = this.referee && lines[0]?.step > 1;
     fill(
       this.box,
-      more && button("Earlier steps", () => this.#earlier(), { class: ["quiet", "small"], "data-key": "earlier" }),
-      h("ol", lines.map((line) => this.#line(line, fresh.has(line)))),
+      more &&
+        button("Earlier steps", () => this.#earlier(), {
+          class: ["quiet", "small"],
+          "data-key": "earlier",
+        }),
+      h(
+        "ol",
+        lines.map((line) => this.#line(line, fresh.has(line))),
+      ),
     );
   }
 

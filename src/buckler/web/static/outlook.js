@@ -35,7 +35,8 @@ export class Outlook {
     const outlook = await get(`${this.url}/outlook`).catch((error) => error);
     this.#asking = false;
     if (this.live.state !== asked) return this.update();
-    if (outlook instanceof Error) fill(this.box, h("p.muted", `No chances to show: ${outlook.message}`));
+    if (outlook instanceof Error)
+      fill(this.box, h("p.muted", `No chances to show: ${outlook.message}`));
     else if (outlook.revision !== asked.revision) return;
     else if (this.on) this.#show(outlook, asked);
     this.box.removeAttribute("aria-busy");
@@ -44,21 +45,46 @@ export class Outlook {
   #show({ method, win, fights, seed, interval, choices, best, close }, { fighters }) {
     const sampled = method === "sample";
     const colors = sideColors(fighters);
-    const color = (side) => colors.get(fighters.find((each) => each.side === side)?.name) ?? "var(--muted)";
+    const color = (side) =>
+      colors.get(fighters.find((each) => each.side === side)?.name) ?? "var(--muted)";
     const sides = Object.entries(win);
-    const spread = Math.max(0, ...Object.values(interval ?? {}).map(([low, high]) => (high - low) / 2));
-    const size = sampled && `${fights.toLocaleString("en")} fights, ±${(100 * spread).toFixed(1)} points at 95%, seed ${seed}`;
+    const spread = Math.max(
+      0,
+      ...Object.values(interval ?? {}).map(([low, high]) => (high - low) / 2),
+    );
+    const size =
+      sampled &&
+      `${fights.toLocaleString("en")} fights, ±${(100 * spread).toFixed(1)} points at 95%, seed ${seed}`;
     fill(
       this.box,
-      h(".row.between", h("h2.eyebrow", "Chance of winning"), h("p.legend", sampled ? "Sampled" : "Exact")),
-      h(".odds.tall", { "aria-hidden": "true" }, sides.map(([side, p]) => h("span", { "--share": p, "--mark": color(side) }))),
-      h(".row.between", sides.map(([side, p]) => h("p.win", { "--side": color(side) }, `${side} `, h("b", chance(p, sampled ? interval?.[side] : []))))),
+      h(
+        ".row.between",
+        h("h2.eyebrow", "Chance of winning"),
+        h("p.legend", sampled ? "Sampled" : "Exact"),
+      ),
+      h(
+        ".odds.tall",
+        { "aria-hidden": "true" },
+        sides.map(([side, p]) => h("span", { "--share": p, "--mark": color(side) })),
+      ),
+      h(
+        ".row.between",
+        sides.map(([side, p]) =>
+          h(
+            "p.win",
+            { "--side": color(side) },
+            `${side} `,
+            h("b", chance(p, sampled ? interval?.[side] : [])),
+          ),
+        ),
+      ),
       size && h("p.legend", size),
     );
     for (const option of document.querySelectorAll(".option")) {
       const id = option.dataset.option;
       const p = choices[id]?.win;
-      const extreme = sampled && (p === 0 || p === 1) && (p ? "won every sampled fight" : "won no sampled fight");
+      const extreme =
+        sampled && (p === 0 || p === 1) && (p ? "won every sampled fight" : "won no sampled fight");
       fill(
         $(".outlook", option),
         id === best && h("span.chip.good", close ? "best, too close to be sure" : "best"),

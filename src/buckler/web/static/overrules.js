@@ -6,13 +6,18 @@ import { fieldInput, fieldInputs, problemText, showProblems } from "./fields.js"
 import { chooseSaved, freeName, sheetInputs } from "./fighters-form.js";
 
 const field = (name, label, kind, more) => ({ path: [name], label, kind, ...more });
-const SIGHTS = { hidden: "Nothing of him", seen: "Him, not his numbers", open: "His numbers too" };
+const SIGHTS = { hidden: "Nothing", seen: "No numbers", open: "Everything" };
 
 /** Checkboxes for fighters, whose names are kept in the array `chosen`. */
 export function fighterBoxes(legend, fighters, chosen) {
   const box = ({ name }) => {
-    const onchange = ({ target }) => (target.checked ? chosen.push(name) : chosen.splice(chosen.indexOf(name), 1));
-    return h("label", h("input", { type: "checkbox", checked: chosen.includes(name), onchange }), name);
+    const onchange = ({ target }) =>
+      target.checked ? chosen.push(name) : chosen.splice(chosen.indexOf(name), 1);
+    return h(
+      "label",
+      h("input", { type: "checkbox", checked: chosen.includes(name), onchange }),
+      name,
+    );
   };
   return h("fieldset.boxes", h("legend", legend), fighters.map(box));
 }
@@ -33,7 +38,12 @@ export class Overrules {
       const problems = error.problems.map((each) => ({ ...each, path: each.path.slice(2) }));
       return showProblems(box, problems).map(problemText).join("\n");
     };
-    const box = dialog(title, content, { label, submit: () => this.send(overrule), onerror, ...options });
+    const box = dialog(title, content, {
+      label,
+      submit: () => this.send(overrule),
+      onerror,
+      ...options,
+    });
     return box;
   }
 
@@ -55,7 +65,10 @@ export class Overrules {
     const fields = [
       field("name", "Name", "text", { help: "Such as darkness." }),
       field("amount", "Amount", "number", { help: "Such as -2." }),
-      field("rolls", "Applies to", "choice", { default: "all", choices: { all: "all rolls", attack: "attack rolls", defense: "defense rolls" } }),
+      field("rolls", "Applies to", "choice", {
+        default: "all",
+        choices: { all: "all rolls", attack: "attack rolls", defense: "defense rolls" },
+      }),
       field("rounds", "Rounds", "number", { help: "Empty: until you end it." }),
     ];
     this.#ask("Add a modifier", "Add it", ruling, [
@@ -76,14 +89,21 @@ export class Overrules {
     const ruling = { do: "add" };
     const sheet = h(".stack");
     const use = (table) => {
-      const name = freeName(table.name, fighters.map((each) => each.name));
+      const name = freeName(
+        table.name,
+        fighters.map((each) => each.name),
+      );
       ruling.fighter = { side: fighters.at(-1)?.side, ...table, name };
       fill(sheet, sheetInputs(form.fighter, ruling.fighter));
     };
     use({ name: "Newcomer", ...form.newcomer });
-    const saved = button("Use a saved fighter", () => chooseSaved(form.game, ({ fighter }) => use(fighter)));
+    const saved = button("Use a saved fighter", () =>
+      chooseSaved(form.game, ({ fighter }) => use(fighter)),
+    );
     const hidden = fieldInput(field("hidden", "Hidden from the players", "flag"), ruling);
-    this.#ask("Add a fighter", "Add him", ruling, [sheet, h(".row.between", hidden, saved)], { wide: true });
+    this.#ask("Add a fighter", "Add him", ruling, [sheet, h(".row.between", hidden, saved)], {
+      wide: true,
+    });
   }
 
   edit(fighter) {
@@ -96,30 +116,39 @@ export class Overrules {
       else ruling.fields[key] = value;
     };
     const fields = this.live.state.editable.map(({ name: key, kind, choices = [], help }) =>
-      field(key, fieldLabel(key), kind, { help, main: true, choices: new Map(choices.map((it) => [String(it), it])) }),
+      field(key, fieldLabel(key), kind, {
+        help,
+        main: true,
+        choices: new Map(choices.map((it) => [String(it), it])),
+      }),
     );
     const atOnce = (overrule) => async () => {
       box.close();
       await this.send(overrule);
     };
     const sights = Object.entries(SIGHTS).map(([word, label]) =>
-      button(label, atOnce({ do: "sight", fighters: [name], sight: word }), { "aria-pressed": String(word === sight) }),
+      button(label, atOnce({ do: "sight", fighters: [name], sight: word }), {
+        "aria-pressed": String(word === sight),
+      }),
     );
     const actions = h(
       ".row",
       button("Acts now", atOnce({ do: "turn", fighter: name })),
       button("Deal damage", () => (box.close(), this.damage(name))),
-      button(auto ? "Take him off auto" : "Put him on auto", atOnce({ do: "auto", fighters: [name], on: !auto })),
+      button(
+        auto ? "Take him off auto" : "Put him on auto",
+        atOnce({ do: "auto", fighters: [name], on: !auto }),
+      ),
       button("Remove", atOnce({ do: "remove", fighters: [name] }), { class: "danger" }),
     );
-    const submit = () => Object.keys(ruling.fields).length > 0 ? this.send(ruling) : undefined;
+    const submit = () => (Object.keys(ruling.fields).length > 0 ? this.send(ruling) : undefined);
     const box = this.#ask(
       name,
       "Change",
       ruling,
       [
         actions,
-        h("fieldset.boxes", h("legend", "Players on other sides see"), sights),
+        h("fieldset.boxes", h("legend", "What his foes' players see of him"), sights),
         h(".sheet-fields", fieldInputs(fields, values, { onchange })),
       ],
       { wide: true, submit },
@@ -134,8 +163,14 @@ export class Overrules {
       const state = await this.live.send(`${this.url}/corrections`, correction);
       if (state?.dropped.length) {
         dialog("Some later answers were dropped", [
-          h("p", "With the new dice they no longer meet the same questions. Undo brings them back."),
-          h("ul", state.dropped.map((each) => h("li", each))),
+          h(
+            "p",
+            "With the new dice they no longer meet the same questions. Undo brings them back.",
+          ),
+          h(
+            "ul",
+            state.dropped.map((each) => h("li", each)),
+          ),
         ]);
       }
     };
@@ -145,4 +180,5 @@ export class Overrules {
   }
 }
 
-const fieldLabel = (key) => capital(key.replace(/[._]/g, " ").replace(/\b(st|dx|pa|dv)\b/, (word) => word.toUpperCase()));
+const fieldLabel = (key) =>
+  capital(key.replace(/[._]/g, " ").replace(/\b(st|dx|pa|dv)\b/, (word) => word.toUpperCase()));

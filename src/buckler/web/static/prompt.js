@@ -6,7 +6,12 @@ import { fieldInputs } from "./fields.js";
 const WORDS = {
   note: { label: "What he does", kind: "text" },
   modifier: { label: "Modifier", kind: "number", default: 0 },
-  from: { label: "From", kind: "choice", default: "front", choices: { front: "the front", side: "the side", rear: "the rear" } },
+  from: {
+    label: "From",
+    kind: "choice",
+    default: "front",
+    choices: { front: "the front", side: "the side", rear: "the rear" },
+  },
   extra_dice: { label: "Extra damage dice", kind: "number", default: 0 },
   cost: { label: "Beats lost", kind: "number" },
   health_cost: { label: "Health that it costs", kind: "number", default: 0 },
@@ -17,7 +22,9 @@ const WORDS = {
 
 const wordInputs = (names, word) =>
   fieldInputs(
-    Object.entries(WORDS).filter(([name]) => names.includes(name)).map(([name, field]) => ({ path: [name], ...field })),
+    Object.entries(WORDS)
+      .filter(([name]) => names.includes(name))
+      .map(([name, field]) => ({ path: [name], ...field })),
     word,
   );
 
@@ -48,7 +55,8 @@ function refereesWord(names, word) {
 function oddsBar({ outcomes, success }) {
   const parts = outcomes ? Object.entries(outcomes) : [["success", success]];
   const shown = parts.filter(([, chance]) => chance?.p > 0);
-  const part = ([name, { p }]) => h("span", { class: `outcome-${name}`, "--share": p, title: `${name} ${percent(p)}` });
+  const part = ([name, { p }]) =>
+    h("span", { class: `outcome-${name}`, "--share": p, title: `${name} ${percent(p)}` });
   return shown.length > 0 && h("span.odds", { "aria-hidden": "true" }, shown.map(part));
 }
 
@@ -59,21 +67,36 @@ function decision({ fighter, options }, send) {
     const said = {};
     const revision = Number($("#turn").dataset.revision);
     const submit = () => send.now({ ...said, answer: option.id }, { revision });
-    dialog(`${fighter} does something else`, [wordInputs(option.words, said), h("p.muted", capital(option.summary))], { submit, label: "Spend the turn" });
+    dialog(
+      `${fighter} does something else`,
+      [wordInputs(option.words, said), h("p.muted", capital(option.summary))],
+      { submit, label: "Spend the turn" },
+    );
   };
   const choice = (option, place) => {
-    const choose = () => (option.words?.includes("note") ? other(option) : send({ ...word, answer: option.id }));
+    const choose = () =>
+      option.words?.includes("note") ? other(option) : send({ ...word, answer: option.id });
     const bar = option.odds && option.id !== "other" && oddsBar(option.odds);
     const key = place < 10 && String((place + 1) % 10);
     return h(
       "button.option",
-      { onclick: choose, class: (option.id === "other" || !option.summary) && "plain", "data-option": option.id, "aria-keyshortcuts": key },
+      {
+        onclick: choose,
+        class: (option.id === "other" || !option.summary) && "plain",
+        "data-option": option.id,
+        "aria-keyshortcuts": key,
+      },
       key && h("kbd", { "aria-hidden": "true" }, key),
       h(
         "span.grow",
         h(
           "span.line",
-          h("span.line", h("b", capital(option.label)), costsDiffer && h("span.cost", option.cost), h("span.outlook")),
+          h(
+            "span.line",
+            h("b", capital(option.label)),
+            costsDiffer && h("span.cost", option.cost),
+            h("span.outlook"),
+          ),
           option.id !== "other" && h("span.summary", option.summary),
         ),
         bar,
@@ -81,11 +104,19 @@ function decision({ fighter, options }, send) {
     );
   };
   const words = options.flatMap(({ words = [] }) => (words.includes("note") ? [] : words));
-  return [h(".options", { onkeydown: moveByArrow }, options.map(choice)), refereesWord(words, word)];
+  return [
+    h(".options", { onkeydown: moveByArrow }, options.map(choice)),
+    refereesWord(words, word),
+  ];
 }
 
 function moveByArrow(event) {
-  const toward = { ArrowDown: "next", ArrowRight: "next", ArrowUp: "previous", ArrowLeft: "previous" }[event.key];
+  const toward = {
+    ArrowDown: "next",
+    ArrowRight: "next",
+    ArrowUp: "previous",
+    ArrowLeft: "previous",
+  }[event.key];
   if (!toward) return;
   event.preventDefault();
   event.target[`${toward}ElementSibling`]?.focus();
@@ -93,26 +124,47 @@ function moveByArrow(event) {
 
 function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, send) {
   const word = {};
-  const input = h("input", { id: "faces", inputmode: "numeric", autocomplete: "off", "aria-describedby": "faces-hint refusal" });
+  const input = h("input", {
+    id: "faces",
+    inputmode: "numeric",
+    autocomplete: "off",
+    "aria-describedby": "faces-hint refusal",
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     send({ ...word, answer: input.value });
   };
   const one = dice.startsWith("1d");
-  const hint = one ? "Type the number" : facesMatter ? "Type the faces, such as 223" : "Type the faces or their total";
+  const hint = one
+    ? "Type the number"
+    : facesMatter
+      ? "Type the faces, such as 223"
+      : "Type the faces or their total";
   const submit = h("button.primary", { type: "submit" }, "Roll");
-  input.addEventListener("input", () => (submit.textContent = input.value.trim() ? "Enter" : "Roll"));
+  input.addEventListener(
+    "input",
+    () => (submit.textContent = input.value.trim() ? "Enter" : "Roll"),
+  );
   return h(
     "form.stack",
     { onsubmit },
     h(
       ".throw",
-      h("label.dice", { for: "faces" }, h("b", dice, add ? `${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""), goal != null && h("small", `against ${goal}`)),
+      h(
+        "label.dice",
+        { for: "faces" },
+        h("b", dice, add ? `${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""),
+        goal != null && h("small", `against ${goal}`),
+      ),
       input,
       submit,
       keyed("R", "Roll the exchange", () => send({ ...word, answer: "roll" })),
     ),
-    h("p.muted", { id: "faces-hint" }, `${hint}${add ? `, before the ${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""}. Leave it empty to have it rolled.`),
+    h(
+      "p.muted",
+      { id: "faces-hint" },
+      `${hint}${add ? `, before the ${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""}. Leave it empty to have it rolled.`,
+    ),
     refereesWord(words, word),
   );
 }
@@ -143,13 +195,18 @@ export function showPrompt({ pending, revision, round, beat }, colors, toServer,
     }
   });
   send.now = answer;
-  const idle = [document.body, null].includes(document.activeElement) || box.contains(document.activeElement);
+  const idle =
+    [document.body, null].includes(document.activeElement) || box.contains(document.activeElement);
   $("#question").textContent = pending.text;
   $("#turn").dataset.kind = pending.kind;
   fill(
     box,
     pending.paused &&
-      h(".row", h("p.notice.warn.grow", "Tactics have played a long while without an end."), button("Play on", () => answer(""))),
+      h(
+        ".row",
+        h("p.notice.warn.grow", "Tactics have played a long while without an end."),
+        button("Play on", () => answer("")),
+      ),
     pending.kind === "decision" && decision(pending, send),
     pending.kind === "roll" && roll(pending, send),
     pending.kind === "end" && referee?.afterTheEnd(),

@@ -5,11 +5,24 @@ import { button, h } from "./dom.js";
 /** Each fighter's color, by name: one for each side. */
 export function sideColors(fighters) {
   const sides = [...new Set(fighters.map(({ side }) => side))];
-  return new Map(fighters.map(({ name, side }) => [name, `var(--side-${sides.indexOf(side) % 6})`]));
+  return new Map(
+    fighters.map(({ name, side }) => [name, `var(--side-${sides.indexOf(side) % 6})`]),
+  );
 }
 
 function fighterCard(fighter, pending, referee) {
-  const { name, health, max_health: most, down, conditions, sight, auto, mine, weapon, gear = [] } = fighter;
+  const {
+    name,
+    health,
+    max_health: most,
+    down,
+    conditions,
+    sight,
+    auto,
+    mine,
+    weapon,
+    gear = [],
+  } = fighter;
   const known = health !== undefined;
   const share = Math.max(0, Math.min(1, health / most));
   const chips = [
@@ -23,10 +36,16 @@ function fighterCard(fighter, pending, referee) {
   const numbers = Object.entries(fighter.numbers ?? {}).map(([label, value]) =>
     h("span", `${label} `, h("b", value)),
   );
-  const edit = { class: "name", "data-key": `fighter ${fighter.number}`, "aria-label": `Overrule ${name}` };
+  const edit = {
+    class: "name",
+    "data-key": `fighter ${fighter.number}`,
+    "aria-label": `Overrule ${name}`,
+  };
   return h(
     "li.fighter",
-    { class: [down && "down", pending.fighter === name && "acting", pending.foe === name && "foe"] },
+    {
+      class: [down && "down", pending.fighter === name && "acting", pending.foe === name && "foe"],
+    },
     h(
       ".head",
       referee ? button(name, () => referee.editFighter(fighter), edit) : h("span.name", name),
@@ -34,7 +53,12 @@ function fighterCard(fighter, pending, referee) {
       known && h("span.health", h("b", health), ` / ${most}`),
     ),
     known && h(".meter", { class: share <= 0.3 && "low", "--share": share }),
-    h("p.gear", [!gear.some((text) => text.startsWith(weapon)) && weapon, ...gear].filter(Boolean).join(" · ")),
+    h(
+      "p.gear",
+      [!gear.some((text) => text.startsWith(weapon)) && weapon, ...gear]
+        .filter(Boolean)
+        .join(" · "),
+    ),
     numbers.length > 0 && h("p.numbers", numbers),
   );
 }
@@ -44,7 +68,8 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
   for (const each of fighters) sides.set(each.side, [...(sides.get(each.side) ?? []), each]);
   const blocks = [...sides].map(([side, members]) => {
     const auto = members.every((each) => each.auto);
-    const toggle = () => referee.overrule({ do: "auto", fighters: members.map(({ name }) => name), on: !auto });
+    const toggle = () =>
+      referee.overrule({ do: "auto", fighters: members.map(({ name }) => name), on: !auto });
     return h(
       ".side",
       { "--side": colors.get(members[0].name) },
@@ -60,7 +85,10 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
             "data-key": `auto ${side}`,
           }),
       ),
-      h("ul", members.map((each) => fighterCard(each, pending, referee))),
+      h(
+        "ul",
+        members.map((each) => fighterCard(each, pending, referee)),
+      ),
     );
   });
   return [blocks, modifiers.length > 0 && modifierList(modifiers, referee)];
@@ -69,12 +97,25 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
 function modifierList(modifiers, referee) {
   const row = ({ name, amount, rolls, fighters, last_round: last }) => {
     const end = () => referee.overrule({ do: "end-modifier", name });
-    const reach = [`${rolls} rolls`, fighters.join(", ") || "everyone", last && `through round ${last}`];
+    const reach = [
+      `${rolls} rolls`,
+      fighters.join(", ") || "everyone",
+      last && `through round ${last}`,
+    ];
     return h(
       "li.fighter.row",
-      h(".grow", h("b", `${name} ${amount < 0 ? "−" : "+"}${Math.abs(amount)}`), h("p.gear", reach.filter(Boolean).join(" · "))),
+      h(
+        ".grow",
+        h("b", `${name} ${amount < 0 ? "−" : "+"}${Math.abs(amount)}`),
+        h("p.gear", reach.filter(Boolean).join(" · ")),
+      ),
       referee && button("End", end, { class: ["quiet", "small"], "aria-label": `End ${name}` }),
     );
   };
-  return h(".side", { "--side": "var(--gold)" }, h("h2.eyebrow", "Modifiers"), h("ul", modifiers.map(row)));
+  return h(
+    ".side",
+    { "--side": "var(--gold)" },
+    h("h2.eyebrow", "Modifiers"),
+    h("ul", modifiers.map(row)),
+  );
 }

@@ -41,12 +41,20 @@ function clock({ round, beat, order }, colors) {
   return [
     h("p.round", `Round ${round}`, beat && h("span", ` · beat ${beat}`)),
     order.length > 0 &&
-      h("ol.order", { "aria-label": "Order of play" }, next, order.length > 8 && h("li", `+${order.length - 8}`)),
+      h(
+        "ol.order",
+        { "aria-label": "Order of play" },
+        next,
+        order.length > 8 && h("li", `+${order.length - 8}`),
+      ),
   ];
 }
 
 function trouble(error) {
-  const text = error?.status === 0 ? "The server does not answer. Nothing is lost; trying again…" : error?.message;
+  const text =
+    error?.status === 0
+      ? "The server does not answer. Nothing is lost; trying again…"
+      : error?.message;
   const notice = $("#trouble");
   if (notice.textContent !== (text ?? "")) notice.textContent = text ?? "";
   notice.hidden = !error;
@@ -73,6 +81,9 @@ export function follow({ url, steps, shown, referee }) {
   ignoreDoubleClicks();
   addEventListener("keydown", pressByKey);
   // Enter held down would answer one prompt after another.
-  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+  );
   return live;
 }

@@ -30,7 +30,12 @@ const referee = {
   correct: (line) => overrules.correct(line),
   earlier: (step) => get(`${url}/log?before=${step}`),
   afterTheEnd: () =>
-    h(".row", button("Start a second fight", () => secondFight(live.state), { class: "primary" }), exportLink(live.state), h("a.button", { href: "/" }, "All fights")),
+    h(
+      ".row",
+      button("Start a second fight", () => secondFight(live.state), { class: "primary" }),
+      exportLink(live.state),
+      h("a.button", { href: "/" }, "All fights"),
+    ),
 };
 const live = follow({ url, steps: `${url}/steps`, shown, referee });
 const overrules = new Overrules(url, live);
@@ -53,11 +58,20 @@ function more() {
   const box = dialog("This encounter", [
     h(
       ".row",
-      button("Rename", then(() => rename(live.state, showTitle))),
+      button(
+        "Rename",
+        then(() => rename(live.state, showTitle)),
+      ),
       exportLink(live.state),
-      button("Start a second fight", then(() => secondFight(live.state))),
+      button(
+        "Start a second fight",
+        then(() => secondFight(live.state)),
+      ),
     ),
-    h("dl.keys", KEYS.map(([keys, what]) => [h("dt", keys), h("dd", what)])),
+    h(
+      "dl.keys",
+      KEYS.map(([keys, what]) => [h("dt", keys), h("dd", what)]),
+    ),
   ]);
 }
 
@@ -88,10 +102,16 @@ function showTools() {
       keyed("?", "More", more),
     ),
     keyed("F", "Fighters", () => $(".fighter .name")?.focus(), { hidden: true }),
-    keyed("L", "Log", () => [...document.querySelectorAll("#log li button")].at(-1)?.focus(), { hidden: true }),
+    keyed("L", "Log", () => [...document.querySelectorAll("#log li button")].at(-1)?.focus(), {
+      hidden: true,
+    }),
   );
 }
 
 addEventListener("keydown", ({ key }) => key === "Escape" && !$("dialog[open]") && focusPrompt());
 // A dialog gives the focus back to whatever opened it, but the next thing to do is to answer.
-addEventListener("close", () => !$("dialog[open]") && !matchMedia("(pointer: coarse)").matches && focusPrompt(), true);
+addEventListener(
+  "close",
+  () => !$("dialog[open]") && !matchMedia("(pointer: coarse)").matches && focusPrompt(),
+  true,
+);
