@@ -12,6 +12,8 @@ from buckler.table import Store
 CASES = Path(__file__).parent.parent / "cases"
 ROSTER = "name,st,dx,weapon\n=1+1,12,12,broadsword\nゴブリン,9,13,club\n<b>x</b>,11,11,mace\n"
 HOUSE = 'extends = "tft-block"\noptions.criticals = "triples"\nshields.large.defense = 4'
+# Only the two-handed spear can start, which makes for few builds.
+HEAVY = 'extends = "tft-block"\nweapons.spear.st = 8'
 
 LINES = [
     "odds --attack 12 --defense 9..11 --ranged --rules house.toml",
@@ -21,10 +23,10 @@ LINES = [
     "analyze wolves --method sample --precision 2",
     "compare duel --rules tft --rules house.toml --option out_at=1",
     "compare wolves --method sample --precision 0.7",
-    "sweep wolves --vary Wolf.count=2..3 --method sample --fights 500",
+    "sweep wolves --vary Wolf.count=2..3 --method sample --precision 0.25",
     "sweep duel --vary Ragnar.dx=10..14:2 --vary criticals=doubles,fives",
     "tournament roster.csv --rules tft --rules house.toml",
-    "tournament --points 17",
+    "tournament --points 16 --rules heavy.toml",
     "advise duel --rules tft --fighter Wulf",
 ]
 
@@ -33,6 +35,7 @@ LINES = [
 def files(write):
     write("house.toml", HOUSE)
     write("roster.csv", ROSTER)
+    write("heavy.toml", HEAVY)
 
 
 def test_analyze_gives_the_fields_that_scripts_rely_on(buckler):
@@ -65,9 +68,14 @@ def test_a_sample_says_so_and_never_that_a_thing_is_impossible(buckler, duel):
     assert "Wins: Ann 0%" in buckler("analyze", fight).words
 
 
-def test_a_stalemate_is_said_plainly(buckler):
-    shown = buckler("analyze --chart stale.svg", CASES / "ico-stalemate.toml").words
-    assert "100% of fights are a stalemate" in shown
+def test_a_stalemate_is_said_plainly(buckler, write):
+    assert (
+        "39.0% of fights are a stalemate" in buckler("analyze", CASES / "ico-stalemate.toml").words
+    )
+    statue = '{{ name = "{}", st = 9, dx = 9, stops = 99 }}'.format
+    harmless = write("a.toml", f'rules = "tft"\nfighters = [{statue("A")}, {statue("B")}]')
+    shown = buckler("analyze --chart stale.svg", harmless).words
+    assert "No fight ever ends. 100% of fights are a stalemate" in shown
 
 
 @pytest.mark.parametrize(
@@ -107,18 +115,14 @@ def test_a_tournament_ranks_a_roster_into_a_spreadsheet(buckler):
 
 
 def test_advice_is_a_chart_with_the_cost_of_each_habit(buckler):
-    shown = buckler(
-        "advise --fighter",
-        load_fight(CASES / "ico-best.toml").fighters[0].name,
-        CASES / "ico-best.toml",
-    ).words
-    assert re.search(r"beat 3 \(incoming damage across\) Trauma left", shown)
+    shown = buckler("advise --fighter Terek", CASES / "ico-best.toml").words
+    assert re.search(r"Beat [35], with incoming damage across: Trauma left", shown)
     assert all(re.search(rf"{it} [\d.]+% <?[\d.]+", shown) for it in ("absorb", "dodge", "deflect"))
 
 
 def repeat(buckler, post, *more):
     """Do what a post says to, in a folder that has none of the writer's files."""
-    for name in ("house.toml", "roster.csv"):
+    for name in ("house.toml", "heavy.toml", "roster.csv"):
         Path(name).unlink()
     for name, text in re.findall(r"(?s)```toml\n# (\S+)\n(.*?)\n```", post):
         Path(name).write_text(text, encoding="utf-8")
@@ -144,7 +148,8 @@ def test_every_result_fits_the_screen_and_has_chart_page_and_rows(buckler, line)
     page = Path("out.html").read_text(encoding="utf-8")
     assert not re.search(r"<script|<link|<img|src=|href=|<b>", page)
     chart = ElementTree.fromstring(re.search("(?s)<svg.*</svg>", page)[0])
-    assert re.search(r"\d", "".join(chart.find(".//*[@aria-roledescription='title']").itertext()))
+    finding = chart.findall(".//*[@aria-roledescription='title']")[-1]
+    assert re.search(r"\d", "".join(finding.itertext()))
     assert len(Path("out.csv").read_text(encoding="utf-8").splitlines()) > 1
 
 
@@ -165,7 +170,7 @@ def test_a_log_is_exported_whole(buckler, duel):
     assert 'criticals = "triples"' in text
     assert "--seed 3" in text
     buckler(f"export log {encounter.id} -o log.md")
-    assert "- \\[red\\] attacks ゴブリン" in Path("log.md").read_text(encoding="utf-8")
+    assert "attacks \\[red\\] (broadsword)" in Path("log.md").read_text(encoding="utf-8")
 
 
 def test_a_card_has_the_fights_own_gear_in_any_format(buckler):

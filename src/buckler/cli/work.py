@@ -55,10 +55,8 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
             print(f"Stopped.{again}", file=sys.stderr, flush=True)
             thread.join(_GRACE_SECONDS)
         finally:
-            # An ordinary exit would wait for the threads that the work has started.
-            if thread.is_alive():
-                os._exit(INTERRUPTED)
-        sys.exit(INTERRUPTED)
+            # An ordinary exit would wait for the work's own threads, which may be compiling.
+            os._exit(INTERRUPTED)
     return outcome.result()
 
 

@@ -7,6 +7,7 @@ from buckler.reports.document import (
     Chart,
     Heading,
     Heat,
+    Items,
     Panel,
     Point,
     Report,
@@ -17,26 +18,35 @@ from buckler.reports.document import (
 from buckler.reports.figures import amount, percent
 from buckler.reports.recipe import fight_recipe, lineup, rules_label
 
+# A cost below this is the solver's rounding.
+_NOTHING = 1e-9
+
 
 def advice_report(advice: Advice) -> Report:
     fight = advice.fight
     title = f"Best play in {fight.title or 'a duel'}, under {rules_label(fight.rules)}"
     blocks: list[Block] = [lineup(fight)]
     panels: list[Panel] = []
+    always: list[str] = []
     for counsel in advice.fighters:
+        tables, simple = list[Block](), list[str]()
         for occasion in counsel.chart.panels:
             cells = [cell for cell in counsel.chart.cells if cell.panel == occasion]
-            heading = f"{counsel.fighter}: {occasion[0].lower()}{occasion[1:]}"
-            blocks += _table(counsel, heading, cells)
-            panels.append(_heat(counsel, heading, cells))
-        blocks += _habits(counsel)
+            if len({_word(cell) for cell in cells}) == 1:
+                simple.append(f"{occasion}: {_word(cells[0])}.")
+            elif cells:
+                tables += _table(counsel, occasion, cells)
+                panels.append(_heat(counsel, f"{counsel.fighter}. {occasion}", cells))
+        always += [" ".join([f"{counsel.fighter}.", *simple])] * bool(simple)
+        blocks += [Heading(counsel.fighter), *tables, *[Items(simple)] * bool(simple)]
+        blocks += [*_habits(counsel), Text(counsel.summary)]
     cells = [cell for counsel in advice.fighters for cell in counsel.chart.cells]
     key = "a/b is a mixed cell: mostly a, sometimes b." * any(cell.mixed for cell in cells)
     blocks.append(Text(" ".join(filter(None, ["Exact.", key, *advice.notes])), quiet=True))
     scores = [Point(it.fighter, it.score, label=percent(it.score)) for it in advice.fighters]
     chart = Chart(
         advice.summary,
-        f"{title}. Exact. {key}",
+        " ".join([f"{title}. Exact.", *always, key]),
         panels or [Bars("Fighter", "Score with best play", scores)],
     )
     only = [f"--fighter={advice.fighters[0].fighter}"] * (len(advice.fighters) == 1)
@@ -47,7 +57,7 @@ def _word(cell: Cell) -> str:
     return f"{cell.option}/{cell.otherwise}" if cell.mixed else cell.option
 
 
-def _table(counsel: Counsel, heading: str, cells: list[Cell]) -> list[Block]:
+def _table(counsel: Counsel, occasion: str, cells: list[Cell]) -> list[Block]:
     chart, words = counsel.chart, {(cell.row, cell.column): _word(cell) for cell in cells}
     columns = [it for it in chart.columns if any(cell.column == it for cell in cells)]
     rows = [
@@ -56,7 +66,7 @@ def _table(counsel: Counsel, heading: str, cells: list[Cell]) -> list[Block]:
         if any(cell.row == row for cell in cells)
     ]
     return [
-        Heading(f"{heading} ({chart.column_title} across)"),
+        Text(f"{occasion}, with {chart.column_title} across:"),
         Table([chart.row_title, *columns], rows),
     ]
 
@@ -70,15 +80,11 @@ def _heat(counsel: Counsel, heading: str, cells: list[Cell]) -> Heat:
 
 
 def _habits(counsel: Counsel) -> list[Block]:
-    if not counsel.chart.cells:
-        return [Text(counsel.summary)]
+    if not any(habit.cost > _NOTHING for habit in counsel.habits):
+        return []
     rows = [
-        [habit.tactics, percent(habit.score, 2), amount(100 * round(habit.cost, 9))]
-        for habit in counsel.habits
+        [it.tactics, percent(it.score, 2), amount(100 * it.cost if it.cost > _NOTHING else 0)]
+        for it in counsel.habits
     ]
-    return [
-        Heading(f"{counsel.fighter}: what a fixed habit costs"),
-        Table(
-            ["Tactics", "Score", "Points lost"], [["best", percent(counsel.score, 2), ""], *rows]
-        ),
-    ]
+    best = ["best", percent(counsel.score, 2), ""]
+    return [Table(["Tactics", "Score", "Points lost"], [best, *rows])]

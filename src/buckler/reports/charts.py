@@ -10,7 +10,7 @@ import vl_convert
 from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
 
 # Okabe and Ito's colors, which stay apart under every common kind of color blindness.
-_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000")
+_COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00", "#F0E442")
 _PALE = {"#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#BBBBBB"}
 _GREY, _INK = "#BBBBBB", "#1A1A1A"
 _WIDTH = 520
@@ -34,7 +34,11 @@ def altair_chart(chart: Chart) -> Any:
         for tile in panel.tiles
         if isinstance(tile.value, str)
     ]
-    panels = [_panel(panel, sorted(set(words))) for panel in chart.panels]
+    # The sides' colors are not used again for the curves below them.
+    taken = {
+        it.series for panel in chart.panels if isinstance(panel, Shares) for it in panel.points
+    }
+    panels = [_panel(panel, sorted(set(words)), len(taken)) for panel in chart.panels]
     return (
         alt.vconcat(*panels, spacing=28, title=title, padding=16, background="white")
         .resolve_scale(color="shared" if words else "independent")
@@ -57,14 +61,14 @@ def _spec(chart: Chart) -> Any:
     return altair_chart(chart).to_dict(validate=False)
 
 
-def _panel(panel: Panel, words: Sequence[str]) -> Any:
+def _panel(panel: Panel, words: Sequence[str], taken: int) -> Any:
     match panel:
         case Shares():
             return _shares(panel)
         case Bars():
             return _bars(panel)
         case Lines():
-            return _lines(panel)
+            return _lines(panel, taken)
         case Dots():
             return _dots(panel)
     return _heat(panel, words)
@@ -81,10 +85,10 @@ def _row(point: Point) -> dict[str, Any]:
     return fields | {"low": low, "high": high}
 
 
-def _palette(names: Iterable[str], rest: str | None = None) -> dict[str, str]:
+def _palette(names: Iterable[str], rest: str | None = None, skip: int = 0) -> dict[str, str]:
     return {
         name: _GREY if name == rest else _COLORS[place % len(_COLORS)]
-        for place, name in enumerate(dict.fromkeys(names))
+        for place, name in enumerate(dict.fromkeys(names), skip)
     }
 
 
@@ -145,8 +149,8 @@ def _bars(panel: Bars) -> Any:
     return alt.layer(bars, labels).properties(width=_WIDTH, height=height)
 
 
-def _lines(panel: Lines) -> Any:
-    palette = _palette(point.series for point in panel.points)
+def _lines(panel: Lines, taken: int) -> Any:
+    palette = _palette((point.series for point in panel.points), skip=taken)
     places = sorted({float(point.x) for point in panel.points})
     axis = alt.Axis(title=panel.x, format="d", tickMinStep=1, tickCount=min(len(places), 12))
     plot = _plot(map(_row, panel.points)).encode(
@@ -166,13 +170,23 @@ def _dots(panel: Dots) -> Any:
     scale = alt.Scale(domain=[0, 1])
     x = alt.X("x:Q", axis=alt.Axis(title=panel.x, format="%"), scale=scale)
     y = alt.Y("y:Q", axis=alt.Axis(title=panel.y, format="%"), scale=scale)
-    plot = _plot(map(_row, panel.points)).encode(x=x, y=y)
+    rows = [_row(it) | {"label": textwrap.wrap(it.label, 14)} for it in panel.points]
+    plot = _plot(rows).encode(x=x, y=y)
     equal = _plot([{"x": 0, "y": 0}, {"x": 1, "y": 1}]).encode(x=x, y=y)
     color = _color(_palette(point.series for point in panel.points))
     return alt.layer(
         equal.mark_line(strokeDash=[5, 4], color="#666666", strokeWidth=1),
         plot.mark_circle(size=36, opacity=0.7).encode(color=color),
-        plot.mark_text(align="left", dx=6, color=_INK).encode(text="label:N"),
+        # Each label runs away from the line, which is where the other dots are.
+        *(
+            plot.transform_filter(side)
+            .mark_text(align=align, dx=dx, color=_INK)
+            .encode(text="label:N")
+            for side, align, dx in (
+                ("datum.y > datum.x", "right", -6),
+                ("datum.y <= datum.x", "left", 6),
+            )
+        ),
     ).properties(width=400, height=400)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_CEILING, Context
 from itertools import accumulate, groupby
+from math import sqrt
 
-from buckler import limits
-from buckler.analysis.results import Analysis, Comparison, wilson
+from buckler.analysis.results import Z95, Analysis, Comparison, wilson
 from buckler.reports.document import (
     Block,
     Chart,
@@ -102,13 +102,23 @@ def sample_flags(results: Sequence[Analysis]) -> list[object]:
     flags: list[object] = ["--method", *methods] if len(methods) == 1 else []
     samples = [each for each in results if each.fights]
     if len({each.fights for each in samples}) > 1:
-        # Each stopped once it was precise enough, and the least precise says how much that was.
-        reach = 50 * max(high - low for each in samples for low, high in each.interval.values())
-        rounded_up = Context(prec=3, rounding=ROUND_CEILING).create_decimal(reach)
-        flags += ["--precision", max(float(rounded_up), limits.PRECISION)]
+        flags += ["--precision", _precision(samples)]
     elif samples:
         flags += ["--fights", samples[0].fights]
     return [*flags, "--seed", samples[0].seed] if samples else flags
+
+
+def _precision(samples: Sequence[Analysis]) -> float:
+    """A precision at which each of these samples stops where it did."""
+    from buckler.analysis.sample import fights_for
+
+    most = max(each.fights or 1 for each in samples)
+    capped = float(f"{50 * Z95 / sqrt(most):.3g}")
+    if fights_for(capped) == most:
+        return capped
+    # None ran to the cap on fights, so the least precise of them says what was enough.
+    reach = 50 * max(high - low for each in samples for low, high in each.interval.values())
+    return float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(reach))
 
 
 def _comparison_recipe(results: Sequence[Analysis]) -> list[Block]:

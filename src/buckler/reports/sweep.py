@@ -37,7 +37,9 @@ def sweep_report(sweep: Sweep) -> Report:
         Text(sweep.summary),
         Text(" ".join([how(results), *_widest(sweep), *scoring, *sweep.notes]), quiet=True),
     ]
-    chart = Chart(sweep.summary, f"{title}. {how(results)}", panels)
+    # Two fields make a long finding, whose last sentence is title enough.
+    more, _, finding = sweep.summary.rpartition(". " if len(sweep.axes) == 2 else "\n")
+    chart = Chart(finding, ". ".join(filter(None, [more, title, how(results)])), panels)
     return Report(title, blocks, chart, lambda: _recipe(sweep, results))
 
 
@@ -52,9 +54,9 @@ def _line(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
         columns["Nobody wins"] = [
             estimate(it.draw + it.stalemate + it.unfinished, it.fights) for it in results
         ]
-    columns[measure] = [estimate(it.score, it.result.fights) for it in sweep.points]
+        columns[measure] = [estimate(it.score, it.result.fights) for it in sweep.points]
     if sweep.seed is not None:
-        columns["Its 95% interval"] = [
+        columns[f"{measure}, 95% interval"] = [
             interval(*wilson(it.score, it.result.fights)) if it.result.fights else "exact"
             for it in sweep.points
         ]

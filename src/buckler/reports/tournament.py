@@ -55,19 +55,28 @@ def _ends(items: Sequence[T], top: int, bottom: int) -> tuple[list[T], list[int]
 
 
 def _ranking(result: Tournament) -> list[Block]:
+    """A worst foe goes by his rank, as a line has no room for two names."""
     shown, gap = _ends(list(enumerate(result.builds, 1)), _TOP, _BOTTOM)
+    ranks = _ranks(result)
     rows = [
-        [f"{rank:,}", build.name, build.worst, percent(build.worst_score), percent(build.score)]
-        for rank, build in shown
+        [f"{rank}", it.name, percent(it.score), f"#{ranks[it.worst]}", percent(it.worst_score)]
+        for rank, it in shown
     ]
-    table = Table(["", "Build", "Worst foe", "Against him", "Score"], rows, 3, gap)
-    return [table, Text("--csv and --json list every build.", quiet=True)] if gap else [table]
+    table = Table(["#", "Build", "Score", "Worst foe", "Score against him"], rows, 2, gap)
+    unseen = {it.worst for _, it in shown} - {it.name for _, it in shown}
+    foes = [f"#{ranks[name]} is {name}." for name in sorted(unseen, key=ranks.__getitem__)]
+    rest = Text(" ".join([*foes, "--csv and --json list every build."]), quiet=True)
+    return [table, rest] if gap else [table]
+
+
+def _ranks(result: Tournament) -> dict[str, int]:
+    return {build.name: rank for rank, build in enumerate(result.builds, 1)}
 
 
 def _equilibrium(result: Tournament) -> list[Block]:
-    ranks = {build.name: f"{rank:,}" for rank, build in enumerate(result.builds, 1)}
-    rows = [[name, ranks[name], percent(share)] for name, share in result.equilibrium.items()]
-    return [Heading("When everyone picks to win"), Table(["Build", "Rank", "Picked"], rows)]
+    ranks = _ranks(result)
+    rows = [[f"{ranks[name]}", name, percent(share)] for name, share in result.equilibrium.items()]
+    return [Heading("When everyone picks to win"), Table(["#", "Build", "Picked"], rows, 2)]
 
 
 def _changes(result: Tournament) -> list[Block]:
@@ -90,7 +99,7 @@ def _panel(result: Tournament) -> Panel:
         ]
         return Dots(f"Score under {result.baseline.rules}", f"Score under {result.rules}", dots)
     shown, _ = _ends(list(enumerate(result.builds, 1)), _TOP, _BOTTOM)
-    bars = [Point(f"{rank:,}. {it.name}", it.score, label=percent(it.score)) for rank, it in shown]
+    bars = [Point(f"{rank}. {it.name}", it.score, label=percent(it.score)) for rank, it in shown]
     return Bars("Rank and build", "Mean score against all other builds", bars)
 
 
