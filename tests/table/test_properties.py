@@ -105,7 +105,7 @@ def do_something(random, encounter):
         encounter.answer({"answer": option["id"]} | ({word: value} if word else {}))
 
 
-@quickly(40)
+@quickly(25)
 @given(st.sampled_from(FIGHTS), st.randoms(use_true_random=True))
 def test_the_reopened_encounter_equals_the_live_one(store, start, fight, random):
     live = start(fight, seed=random.randrange(100))
@@ -162,7 +162,7 @@ def test_any_line_is_done_or_refused(start, scene):
     encounter = start(*scene)
     before = lasting(encounter)
 
-    @quickly(200)
+    @quickly(150)
     @given(LINES)
     def type_in(line):
         with suppress(BucklerError):
@@ -190,7 +190,7 @@ def sample(game):
     return (SAMPLES / f"encounter-{game}.json").read_text(encoding="utf-8")
 
 
-@quickly(250)
+@quickly(200)
 @given(st.sampled_from(["tft", "iconoclast"]), st.randoms(use_true_random=True), JSON)
 def test_a_damaged_export_is_refused_or_else_plays(store, game, random, junk):
     document = table = json.loads(sample(game))

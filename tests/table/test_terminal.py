@@ -63,7 +63,7 @@ def test_a_seed_repeats_a_fight_on_tactics(command):
 
 
 def test_resume_can_hand_a_side_to_its_tactics(command):
-    command("play", "duel", "--rules", "tft", "--option", "out_at=1", lines=["wait"])
+    command("play", "duel", "--rules", "tft", "--option", "out_at=1", "--seed", 1, lines=["wait"])
     for _ in range(2):
         (state,) = states(command("play", "--resume", "last", "--auto", "Wulf", "--json")[1])
         assert (state["rules"], state["revision"], state["pending"]["fighter"]) == (

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import zip_longest
 from typing import Any, NamedTuple, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter
@@ -89,15 +90,16 @@ def plain(value: Any) -> Any:
 
 def changes(old: Moment | None, new: Moment) -> tuple[Document, Document]:
     """The parts that differ, as they were and as they are. One that is not there is None."""
-    before, after = {} if old is None else _parts(old), _parts(new)
-    keys = [
-        key
-        for key in before | after
-        if (was := before.get(key)) is not (now := after.get(key)) and was != now
-    ]
-    return {key: plain(before.get(key)) for key in keys}, {
-        key: plain(after.get(key)) for key in keys
-    }
+    was = {} if old is None else _single_parts(old)
+    pairs = [(key, was.get(key), now) for key, now in _single_parts(new).items()]
+    for prefix, olds, news in (
+        (_SHEET, old.fight.fighters if old else (), new.fight.fighters),
+        (_BODY, old.state.bodies if old else (), new.state.bodies),
+    ):
+        places = enumerate(zip_longest(olds, news) if olds is not news else ())
+        pairs += [(f"{prefix}{who}", a, b) for who, (a, b) in places if a is not b]
+    pairs = [(key, a, b) for key, a, b in pairs if a is not b and a != b]
+    return {key: plain(a) for key, a, _ in pairs}, {key: plain(b) for key, _, b in pairs}
 
 
 def whole(parts: Mapping[str, Any]) -> Moment:
@@ -138,13 +140,11 @@ def patched(moment: Moment, patch: Mapping[str, Any]) -> Moment:
     return moment._replace(state=state)
 
 
-def _parts(moment: Moment) -> Document:
+def _single_parts(moment: Moment) -> Document:
     state, fight = moment.state, moment.fight
     return {
         "rules": fight.rules,
         "approach": fight.approach,
-        **{f"{_SHEET}{who}": sheet for who, sheet in enumerate(fight.fighters)},
-        **{f"{_BODY}{who}": body for who, body in enumerate(state.bodies)},
         **{name: getattr(state, name) for name in _types(state.__class__)},
         **{name: getattr(moment, name) for name in _types(Moment)},
     }
