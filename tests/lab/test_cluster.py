@@ -16,13 +16,17 @@ from buckler.analysis.tournament import tournament
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BUCKLER_HOME", str(tmp_path))
+    # Small chunks, few at a time, so that a small job has a middle.
+    monkeypatch.setattr(jobs, "CHUNK_SECONDS", 0.02)
+    monkeypatch.setattr(jobs, "_IN_FLIGHT", 8)
 
 
-def local_cluster(workers):
+def local_cluster(workers, processes=True):
     return distributed.LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
-        processes=True,
+        processes=processes,
+        protocol="tcp",
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
@@ -31,8 +35,6 @@ def local_cluster(workers):
 
 def test_killing_one_of_two_workers_changes_nothing(monkeypatch):
     alone = tournament("tft-block", points=16, builds="all", threads=1)
-    monkeypatch.setattr(jobs, "CHUNK_SECONDS", 0.02)
-    monkeypatch.setattr(jobs, "_IN_FLIGHT", 8)
     killed = []
     with local_cluster(2) as local, cluster(local.scheduler_address, timeout=60) as executor:
 
@@ -53,6 +55,21 @@ def test_killing_one_of_two_workers_changes_nothing(monkeypatch):
     assert np.array_equal(shared.scores, alone.scores)
     assert shared == alone
     assert swept == sweep(load_fight("duel"), "Ragnar.dx=10..13")
+
+
+def test_losing_the_scheduler_is_an_error_and_keeps_what_is_done(tmp_path):
+    with local_cluster(1, processes=False) as local:
+
+        def close_midway(share):
+            if share > 0.1:
+                local.close()
+
+        with (
+            pytest.raises(jobs.WorkersLostError, match="resume"),
+            cluster(local.scheduler_address) as executor,
+        ):
+            tournament("tft", points=16, builds="all", executor=executor, progress=close_midway)
+    assert list(tmp_path.glob("checkpoints/*"))
 
 
 def test_no_address_is_no_executor():

@@ -132,7 +132,7 @@ def test_sampled_points_share_a_seed_that_repeats_them_anywhere(monkeypatch):
     asked = {"vary": "A.dx=9..14", "method": "sample", "fights": 2000}
     first = sweep(MIRROR, **asked, threads=1)
     assert {point.result.seed for point in first.points} == {first.seed}
-    assert f"seed {first.seed}" in first.notes[-1]
+    assert first.to_json()["seed"] == first.seed is not None
     with ThreadPoolExecutor(2) as executor:
         assert sweep(MIRROR, **asked, seed=first.seed, executor=executor) == first
     monkeypatch.setattr(jobs, "WORKERS_PAY_SECONDS", 0)

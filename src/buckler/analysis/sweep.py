@@ -104,7 +104,9 @@ class Sweep(Shown):
         about = "about " if self.seed is not None else ""
         verb = f"{'scores' if len(self.fight.sides) == 2 else 'wins'} {about}"
         if high.score - low.score < _EVEN:
-            return f"{self.side} {verb}{_percent(low)} whatever {' and '.join(self.axes)} may be."
+            if len(self.points) == 1:
+                return f"{self.side} {verb}{_percent(low)} at {describe(low.values)}."
+            return f"{self.side} {verb}{_percent(low)} at every point of the sweep."
         spread = (
             f"{self.side} {verb}{_percent(low)} at {describe(low.values)} "
             f"and {_percent(high)} at {describe(high.values)}."
@@ -113,15 +115,13 @@ class Sweep(Shown):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What a reader must also know: the points left out, warnings, and what was sampled."""
+        """What a reader must also know: the points left out, and new warnings."""
         notes = [f"Left out {describe(values)}: {cause}." for values, cause in self.skipped[:5]]
         if len(self.skipped) > 5:
             notes.append(f"Left out {len(self.skipped) - 5:,} more illegal points.")
         warnings = (text for point in self.points for text in point.result.fight.warnings)
         fresh = [text for text in dict.fromkeys(warnings) if text not in self.fight.warnings]
         notes += [f"{text}." for text in fresh[:5]]
-        if sampled := sum(point.result.method == "sample" for point in self.points):
-            notes.append(f"{sampled} of {len(self.points)} points are sampled, seed {self.seed}.")
         return tuple(notes)
 
     def to_json(self) -> Document:
