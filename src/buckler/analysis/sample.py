@@ -13,7 +13,16 @@ import numpy as np
 from buckler import limits
 from buckler.analysis.results import Z95, Analysis, Progress, wilson
 from buckler.games.schema import Fight
-from buckler.jit.sampling import DRAW, STALEMATE, UNFINISHED, Run, Sampler, Tally, new_tally
+from buckler.jit.sampling import (
+    DRAW,
+    STALEMATE,
+    UNFINISHED,
+    Sampler,
+    Tally,
+    new_run,
+    new_tally,
+    private,
+)
 from buckler.ladder.solver import percentile
 
 _FIGHTERS_A_BLOCK = 1 << 16
@@ -104,14 +113,12 @@ def _blocks(
 
     A block has a stream of its own, so it does not matter which thread runs it.
     """
-    size, stop = max(1, _FIGHTERS_A_BLOCK // len(fight.fighters)), np.zeros(1, bool)
+    size, stop = max(1, _FIGHTERS_A_BLOCK // len(fight.fighters)), private(1, bool)
 
     def run_block(start: int) -> Tally:
-        stream = np.random.SeedSequence(seed, spawn_key=(start // size,)).generate_state(
-            1, np.uint64
-        )
         tally = new_tally(len(fight.sides), len(fight.fighters))
-        sampler(Run(min(size, fights - start), stream, np.zeros(3), stop, tally))
+        stream = np.random.SeedSequence(seed, spawn_key=(start // size,))
+        sampler(new_run(min(size, fights - start), stream, stop, tally))
         return tally
 
     starts = iter(range(0, fights, size))

@@ -7,16 +7,14 @@ import numpy as np
 
 from buckler.games.play import State
 from buckler.games.targeting import CODES, RANDOM, SPREAD, WEAKEST, appeal
-from buckler.jit import Array, inline, inline_rules
-from buckler.jit.sampling import DRAW, below
+from buckler.jit import Array, inline, inline_rules, record_type
+from buckler.jit.sampling import DRAW, below, private, private_like
 
 NO_FOE = -1
 GOES_ON = -4
 
-MEMBER = np.dtype(
-    [(name, "i4") for name in ("side", "targeting", "health", "foe")] + [("up", "?")], align=True
-)
-_SIDE = np.dtype([("up", "i4"), ("weakest", "i4")])
+MEMBER = record_type("u4 side", "i4 targeting health foe", "? up")
+_SIDE = record_type("i4 up weakest")
 
 inline_rules(appeal)
 
@@ -50,9 +48,9 @@ def members(state: State) -> Array:
 
 
 def new_crowd(first: Array, sides: Sequence[str]) -> Crowd:
-    claims = np.zeros((len(sides), len(first)), np.int32)
+    claims = private((len(sides), len(first)), np.int32)
     return Crowd(
-        first, np.empty_like(first), np.zeros(len(sides), _SIDE), claims, np.zeros(1, np.int64)
+        first, private_like(first), private(len(sides), _SIDE), claims, private(1, np.int64)
     )
 
 
@@ -115,19 +113,16 @@ def settled_foe(crowd: Crowd, who: int) -> int:
     member = crowd.members[who]
     if member.targeting == RANDOM:
         return NO_FOE
-    foe = member.foe if member.targeting == SPREAD else crowd.sides[member.side].weakest
+    foe = np.int64(member.foe if member.targeting == SPREAD else crowd.sides[member.side].weakest)
     return int(foe) if foe != NO_FOE and crowd.members[foe].up else NO_FOE
 
 
 @inline
 def may_attack(crowd: Crowd, who: int, other: int) -> bool:
     """Whether he could come to attack `other` while nobody is hurt."""
-    foe = settled_foe(crowd, who)
-    return (
-        bool(crowd.members[who].up)
-        and is_foe(crowd, who, other)
-        and (foe == NO_FOE or foe == other)
-    )
+    if not crowd.members[who].up or not is_foe(crowd, who, other):
+        return False
+    return settled_foe(crowd, who) in (NO_FOE, other)
 
 
 @inline
@@ -138,9 +133,9 @@ def _most_appealing(crowd: Crowd, who: int) -> int:
         rank = appeal(
             member.targeting, crowd.members[other].health, crowd.claims[member.side, other]
         )
-        # With the place in the file as its last digit, the lowest rank settles ties too.
-        lowest = min(lowest, rank * count + other if is_foe(crowd, who, other) else lowest)
-    return lowest % count
+        # One number ranks foes before others, then by appeal, then by file order, with no branch.
+        lowest = min(lowest, (np.int64(not is_foe(crowd, who, other)) << 50) + (rank << 16) + other)
+    return lowest & 0xFFFF
 
 
 @inline

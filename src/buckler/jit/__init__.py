@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
@@ -25,6 +26,18 @@ Record: TypeAlias = Any
 # Without numba's runtime nothing is reference-counted, and so kernels cannot allocate.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^from (buckler[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def record_type(*fields: str | tuple[Any, ...]) -> Any:
+    """The dtype of a record. A string is a type and then names, as in `"i4 health foe"`."""
+    described: list[tuple[Any, ...]] = []
+    for field in fields:
+        if isinstance(field, str):
+            kind, *names = field.split()
+            described += [(name, kind) for name in names]
+        else:
+            described.append(field)
+    return np.dtype(described, align=True)
 
 
 def kernel(function: Function) -> Function:

@@ -1,4 +1,7 @@
-"""Beats, blows and reactions, as functions of integers that the kernels compile too."""
+"""Beats, blows and reactions, as functions of integers that the kernels compile too.
+
+What depends on a die is arithmetic and not `if`, which in a kernel costs a wrong guess half the time.
+"""
 
 ABSORB, DODGE, DEFLECT = range(3)
 REACTIONS = ("absorb", "dodge", "deflect")
@@ -28,10 +31,8 @@ def lockout_after(cost: int) -> int:
 
 def blow_damage(roll: int, target: int, multiplier: int, max_damage: int) -> int:
     """The blow that an attack roll sends: 0 for a miss."""
-    if roll > target:
-        return 0
-    damage = roll // 10 * multiplier if roll >= 10 else (multiplier + 1) // 2
-    return min(damage, max_damage)
+    damage = max(roll // 10 * multiplier, (multiplier + 1) // 2)
+    return min(damage, max_damage) * (roll <= target)
 
 
 def blow_bonus(foe_defense: int, ranged: bool, ranged_defense_bonus: int) -> int:
@@ -40,7 +41,7 @@ def blow_bonus(foe_defense: int, ranged: bool, ranged_defense_bonus: int) -> int
 
 
 def succeeds(roll: int, damage: int, target: int) -> bool:
-    return damage < roll <= target
+    return (damage < roll) & (roll <= target)
 
 
 def success_ways(damage: int, target: int) -> int:
@@ -50,9 +51,8 @@ def success_ways(damage: int, target: int) -> int:
 
 def averted(reaction: int, roll: int, damage: int, target: int, capacity: int) -> int:
     """How much of `damage` a defense roll keeps off. `capacity` is that of what deflects."""
-    if not succeeds(roll, damage, target):
-        return 0
-    return damage if reaction == DODGE else min(roll - damage, damage, capacity)
+    deflected = min(roll - damage, damage, capacity) * (reaction == DEFLECT)
+    return (damage * (reaction == DODGE) + deflected) * succeeds(roll, damage, target)
 
 
 def soaked(damage: int, dv: int, capacity: int) -> int:
@@ -61,4 +61,4 @@ def soaked(damage: int, dv: int, capacity: int) -> int:
 
 
 def worn(capacity: int, used: int) -> int:
-    return capacity if capacity == NEVER_WEARS else capacity - used
+    return capacity - used * (capacity != NEVER_WEARS)

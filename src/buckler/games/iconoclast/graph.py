@@ -223,9 +223,10 @@ class _Duel:
         return [Branch(0, 1.0, arrival)]
 
     def _order_is_by_lot(self) -> bool:
-        """Whether a tie needs a lot: with fixed tactics the order changes nothing."""
+        """Whether a tie needs a lot: only if one's choice can depend on how the other's went."""
+        watchers = ("best", "auto") if self.state.fight.rules.options.parry_wear else ("best",)
         tie = self.sheets[0].pa == self.sheets[1].pa
-        return tie and any(sheet.tactics == "best" for sheet in self.sheets)
+        return tie and any(sheet.tactics in watchers for sheet in self.sheets)
 
     def _reactors(self, beat: int, corners: Corners) -> tuple[int, ...]:
         return tuple(

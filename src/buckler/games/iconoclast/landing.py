@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from buckler.games.iconoclast import blows, thumb
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
-from buckler.games.iconoclast.tables import AUTO, NO_BLOW, Brawl
+from buckler.games.iconoclast.tables import AUTO, Brawl
 from buckler.jit import expanded, inline, inline_rules
 from buckler.jit.sampling import BREAKS, ROLLS, Run, below
 
@@ -30,65 +32,66 @@ class Threat(NamedTuple):
 
 
 @inline
-def _threat(brawl: Brawl, first: int) -> Threat:
+def _threat(brawl: Brawl, who: int, first: int) -> Threat:
     """The roll against the blows from `first` on. Its damage is 0 if none of them is seen."""
-    damage, bonus, number = 0, NEVER_WEARS, first
-    while number != NO_BLOW and not (brawl.each and damage):
-        blow = brawl.blows[number]
+    body = brawl.bodies[who]
+    if not brawl.each:
+        return Threat(body.seen * (first == 0), np.int64(body.bonus), np.int64(body.blows))
+    for number in range(first, np.int64(body.blows)):
+        blow = brawl.blows[who, number]
         if not blow.unseen:
-            damage, bonus = damage + blow.damage, min(bonus, blow.bonus)
-        number = blow.next
-    return Threat(damage, bonus, number)
+            return Threat(np.int64(blow.damage), np.int64(blow.bonus), number + 1)
+    return Threat(np.int64(0), np.int64(0), np.int64(body.blows))
 
 
 @inline
 def first_seen_sender(brawl: Brawl, who: int) -> int:
-    number = brawl.bodies[who].first_blow
-    while brawl.blows[number].unseen:
-        number = brawl.blows[number].next
-    return int(brawl.blows[number].sender)
+    number = 0
+    while brawl.blows[who, number].unseen:
+        number += 1
+    return int(brawl.blows[who, number].sender)
 
 
 @inline
 def _means(brawl: Brawl, who: int, reaction: int) -> tuple[int, int]:
     """His Target for a reaction, and the most that it can keep off: 0 if it is not open to him."""
     sheet, body = brawl.sheets[who], brawl.bodies[who]
-    if reaction != DEFLECT:
-        return int(sheet.defense), NEVER_WEARS
-    if body.shield > 0:
-        return sheet.defense + sheet.shield_bonus, int(body.shield)
-    weapon = brawl.weapons[who, int(body.weapon > 0)]
-    return sheet.defense + weapon.deflect_bonus, int(body.weapon) if weapon.deflects else 0
+    weapon, deflects = brawl.weapons[who, int(body.weapon > 0)], reaction == DEFLECT
+    bonus = sheet.shield_bonus if body.shield > 0 else weapon.deflect_bonus
+    capacity = body.shield if body.shield > 0 else body.weapon * weapon.deflects
+    return sheet.defense + bonus * deflects, capacity * deflects + NEVER_WEARS * (not deflects)
 
 
 @expanded
-def choose(brawl: Brawl, who: int, beat: int) -> int:
-    tactics, first = brawl.sheets[who].tactics, int(brawl.bodies[who].first_blow)
-    if brawl.bodies[who].lockout or tactics == ABSORB:
-        return ABSORB
-    threat = _threat(brawl, first)
-    if tactics == AUTO and threat.damage:
+def choose(brawl: Brawl, who: int, beat: int, locked: bool) -> int:
+    tactics, threat = np.int64(brawl.sheets[who].tactics), _threat(brawl, who, 0)
+    if tactics == AUTO:
+        if locked or not threat.damage:
+            return ABSORB
         harm = _harm(brawl, who)
         return thumb.pick(
             _merit(brawl, who, beat, DODGE, harm), _merit(brawl, who, beat, DEFLECT, harm)
         )
     target, capacity = _means(brawl, who, tactics)
-    while threat.damage and capacity:
-        if blows.success_ways(threat.damage, target + threat.bonus):
-            return int(tactics)
-        threat = _threat(brawl, threat.end)
-    return ABSORB
+    hopeful = False
+    while True:
+        hopeful |= (threat.damage > 0) & (
+            blows.success_ways(threat.damage, target + threat.bonus) > 0
+        )
+        if threat.end == brawl.bodies[who].blows:
+            return int(tactics * (hopeful & (capacity > 0) & (not locked)))
+        threat = _threat(brawl, who, threat.end)
 
 
 @inline
 def _merit(brawl: Brawl, who: int, beat: int, reaction: int, harm: int) -> float:
     target, capacity = _means(brawl, who, reaction)
     needed, saved, rescued = harm - brawl.crowd.members[who].health + 1, 0.0, 0
-    threat = _threat(brawl, int(brawl.bodies[who].first_blow))
+    threat = _threat(brawl, who, 0)
     while threat.damage:
         saved += thumb.saving(reaction, threat.damage, target + threat.bonus, min(capacity, harm))
         rescued += thumb.rescue(reaction, threat.damage, target + threat.bonus, capacity, needed)
-        threat = _threat(brawl, threat.end)
+        threat = _threat(brawl, who, threat.end)
     sender = first_seen_sender(brawl, who)
     pressure = brawl.weapons[sender, int(brawl.bodies[sender].weapon > 0)].pressure
     return thumb.merit(saved, rescued, brawl.sheets[who].tempo[beat, reaction], pressure)
@@ -108,10 +111,9 @@ def _through(brawl: Brawl, who: int, damage: int, no_cover: bool) -> int:
 def _harm(brawl: Brawl, who: int) -> int:
     """What absorbing would cost him."""
     body = brawl.bodies[who]
-    cover, armor, harm, number = body.cover, body.armor, 0, body.first_blow
-    while number != NO_BLOW:
-        harm += _through(brawl, who, brawl.blows[number].damage, brawl.blows[number].no_cover)
-        number = brawl.blows[number].next
+    cover, armor, harm = body.cover, body.armor, 0
+    for blow in brawl.blows[who, : body.blows]:
+        harm += _through(brawl, who, blow.damage, blow.no_cover)
     body.cover, body.armor = cover, armor
     return harm
 
@@ -121,24 +123,26 @@ def meet(brawl: Brawl, who: int, reaction: int, run: Run) -> tuple[int, bool]:
     """Make a reaction's rolls. Returns the damage taken, and whether all seen was deflected."""
     body = brawl.bodies[who]
     target, capacity = _means(brawl, who, reaction)
-    number, taken, clean = int(body.first_blow), 0, reaction == DEFLECT
-    while number != NO_BLOW:
-        threat, spare = Threat(0, 0, NO_BLOW) if reaction == ABSORB else _threat(brawl, number), 0
-        if threat.damage:
-            roll = 1 + below(run.stream, 100)
-            run.counts[ROLLS] += 1
-            spare = blows.averted(reaction, roll, threat.damage, target + threat.bonus, capacity)
-            capacity = blows.worn(capacity, spare)
-            clean &= spare == threat.damage
-        while number != threat.end:
-            blow = brawl.blows[number]
-            kept_off = 0 if blow.unseen else min(spare, blow.damage)
+    taken, landed, clean, before = 0, 0, reaction == DEFLECT, capacity
+    while True:
+        damage, bonus, end = _threat(brawl, who, landed)
+        spare = blows.averted(
+            reaction, 1 + below(run.stream, 100), damage, target + bonus, capacity
+        )
+        run.counts[ROLLS] += (damage > 0) & (reaction != ABSORB)
+        capacity = blows.worn(capacity, spare)
+        clean &= spare == damage
+        for blow in brawl.blows[who, landed:end]:
+            kept_off = min(spare, blow.damage) * (not blow.unseen)
             spare -= kept_off
             taken += _through(brawl, who, blow.damage - kept_off, blow.no_cover)
-            number = blow.next
-    if reaction == DEFLECT and body.shield > 0:
+        landed = end
+        if landed == body.blows:
+            break
+    body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
+    if capacity != before and body.shield > 0:
         body.shield = capacity
-    elif reaction == DEFLECT:
+    elif capacity != before:
         body.weapon = capacity
         run.counts[BREAKS] += capacity == 0
     return taken, clean

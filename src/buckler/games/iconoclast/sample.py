@@ -4,7 +4,7 @@ from buckler.games import crowd
 from buckler.games.crowd import GOES_ON
 from buckler.games.iconoclast import blows, landing
 from buckler.games.iconoclast.blows import BEATS, NEVER_WEARS
-from buckler.games.iconoclast.tables import NO_BLOW, Brawl
+from buckler.games.iconoclast.tables import Brawl
 from buckler.jit import expanded, inline, inline_rules, kernel, routine
 from buckler.jit.sampling import (
     MOST_ROUNDS,
@@ -26,17 +26,15 @@ def sample(brawl: Brawl, run: Run) -> None:
         if run.stop[0]:
             return
         _reset(brawl)
-        verdict, beat, rounds, quiet = GOES_ON, brawl.first_beat, 1, 0
+        verdict, beat, now, rounds, quiet = GOES_ON, brawl.first_beat, 0, 1, 0
         while verdict == GOES_ON:
             if not blows.is_reaction_beat(beat):
-                _action_beat(brawl, beat, run)
-            elif _reaction_beat(brawl, beat, run):
+                _action_beat(brawl, beat, now, run)
+            elif _reaction_beat(brawl, beat, now, run):
                 quiet = 0
-            if not brawl.counts[0].in_flight:
+            if brawl.crowd.sides_up[0] < 2 and not _in_flight(brawl):
                 verdict = crowd.verdict(brawl.crowd)
-            for body in brawl.bodies:
-                body.lockout, body.acted = max(0, body.lockout - 1), False
-            beat += 1
+            beat, now = beat + 1, now + 1
             if beat > BEATS and verdict == GOES_ON:
                 beat, quiet = 1, quiet + 1
                 if quiet % QUIET_ROUNDS == 0 and not _anyone_can_be_hurt(brawl):
@@ -54,98 +52,87 @@ def _reset(brawl: Brawl) -> None:
     crowd.muster(brawl.crowd)
     for who, body in enumerate(brawl.first_bodies):
         brawl.bodies[who] = body
-    counts = brawl.counts[0]
-    counts.in_flight, counts.free_blow, counts.made_blows = 0, NO_BLOW, 0
-    for blow in brawl.first_blows:
-        number = _new_blow(brawl, blow.next)
-        brawl.blows[number] = blow
-        brawl.blows[number].next = NO_BLOW
+        for blow in brawl.first_blows[who]:
+            _send(brawl, who, blow.sender, blow.damage, blow.bonus, blow.unseen, blow.no_cover)
 
 
 @inline
-def _new_blow(brawl: Brawl, target: int) -> int:
-    """Add a blank blow to the chain on its way to `target`, using a spent one if there is any."""
-    counts, body = brawl.counts[0], brawl.bodies[target]
-    number = int(counts.free_blow)
-    if number == NO_BLOW:
-        number = counts.made_blows
-        counts.made_blows += 1
-    else:
-        counts.free_blow = brawl.blows[number].next
-    if body.first_blow == NO_BLOW:
-        body.first_blow = number
-        counts.in_flight += 1
-    else:
-        brawl.blows[body.last_blow].next = number
-    body.last_blow, brawl.blows[number].next = number, NO_BLOW
-    return number
+def _send(
+    brawl: Brawl, target: int, sender: int, damage: int, bonus: int, unseen: bool, no_cover: bool
+) -> None:
+    """A miss, with no `damage`, is written too and not counted: the processor cannot guess dice."""
+    body = brawl.bodies[target]
+    blow, seen = brawl.blows[target, body.blows], (damage > 0) & (not unseen)
+    blow.sender, blow.damage, blow.bonus, blow.unseen, blow.no_cover = (
+        sender,
+        damage,
+        bonus,
+        unseen,
+        no_cover,
+    )
+    body.blows += damage > 0
+    body.seen += damage * seen
+    body.bonus = min(body.bonus, bonus + NEVER_WEARS * (not seen))
 
 
 @inline
-def _spend_blows(brawl: Brawl, who: int) -> None:
-    counts, body = brawl.counts[0], brawl.bodies[who]
-    brawl.blows[body.last_blow].next, counts.free_blow = counts.free_blow, body.first_blow
-    body.first_blow = NO_BLOW
-    counts.in_flight -= 1
+def _in_flight(brawl: Brawl) -> int:
+    count = 0
+    for body in brawl.bodies:
+        count += body.blows
+    return count
 
 
 @inline
 def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
     sheet, weapon = brawl.sheets[who], brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
     run.counts[ROLLS] += 1
-    roll = 1 + below(run.stream, 100)
-    damage = blows.blow_damage(roll, sheet.attack, weapon.multiplier, weapon.max_damage)
-    if damage:
-        blow = brawl.blows[_new_blow(brawl, target)]
-        blow.sender, blow.damage, blow.unseen, blow.no_cover = who, damage, sheet.unseen, False
-        blow.bonus = blows.blow_bonus(
-            weapon.foe_defense, weapon.ranged, brawl.sheets[target].ranged_defense
-        )
+    damage = blows.blow_damage(
+        1 + below(run.stream, 100), sheet.attack, weapon.multiplier, weapon.max_damage
+    )
+    bonus = blows.blow_bonus(weapon.foe_defense, weapon.ranged, brawl.sheets[target].ranged_defense)
+    _send(brawl, target, who, damage, bonus, sheet.unseen, False)
 
 
 @expanded
-def _action_beat(brawl: Brawl, beat: int, run: Run) -> None:
-    if brawl.crowd.sides_up[0] < 2:
-        return
+def _action_beat(brawl: Brawl, beat: int, now: int, run: Run) -> None:
+    count = 0
     for who in brawl.order:
-        body = brawl.bodies[who]
-        if (
-            brawl.sheets[who].has_beat[beat]
-            and brawl.crowd.members[who].up
-            and not (body.lockout or body.acted)
-        ):
-            _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
+        free = brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now)
+        brawl.going[count] = who
+        count += brawl.sheets[who].has_beat[beat] & free
+    for who in brawl.going[: count if brawl.crowd.sides_up[0] > 1 else 0]:
+        _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
 
 
 @inline
 def _line_up(brawl: Brawl, beat: int, run: Run) -> int:
-    """Put those on whom blows land in `reactors`, ties shuffled. Returns how many they are."""
+    """Put those on whom blows land in `going`. Returns how many they are."""
     count = tie = 0
     for who in brawl.order:
-        if brawl.bodies[who].first_blow != NO_BLOW and brawl.sheets[who].has_beat[beat]:
-            if count and brawl.sheets[brawl.reactors[tie]].pa != brawl.sheets[who].pa:
-                tie = count
-            place = tie + below(run.stream, count - tie + 1)
-            brawl.reactors[count], brawl.reactors[place] = brawl.reactors[place], who
-            count += 1
+        brawl.going[count] = who
+        count += brawl.sheets[who].has_beat[beat] & (brawl.bodies[who].blows > 0)
+    for place in range(count if brawl.with_lots else 0):
+        if brawl.sheets[brawl.going[tie]].pa != brawl.sheets[brawl.going[place]].pa:
+            tie = place
+        other = tie + below(run.stream, place - tie + 1)
+        brawl.going[place], brawl.going[other] = brawl.going[other], brawl.going[place]
     return count
 
 
 @expanded
-def _reaction_beat(brawl: Brawl, beat: int, run: Run) -> bool:
+def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
     hurt, ripostes, members = False, 0, brawl.crowd.members
-    for place in range(_line_up(brawl, beat, run)):
-        who = brawl.reactors[place]
-        reaction = landing.choose(brawl, who, beat)
-        damage, clean = landing.meet(brawl, who, reaction, run)
+    for who in brawl.going[: _line_up(brawl, beat, run)]:
         sheet, body = brawl.sheets[who], brawl.bodies[who]
-        body.lockout = max(body.lockout, blows.lockout_after(sheet.cost[reaction]))
-        if clean and sheet.riposte:
+        reaction = landing.choose(brawl, who, beat, now < body.free_at)
+        damage, clean = landing.meet(brawl, who, reaction, run)
+        body.free_at = max(body.free_at, now + blows.lockout_after(sheet.cost[reaction]))
+        if clean & sheet.riposte:
             brawl.ripostes[ripostes].attacker = who
             brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
             ripostes += 1
-        _spend_blows(brawl, who)
         crowd.hurt(brawl.crowd, who, damage, 0)
         hurt |= damage > 0
     for riposte in brawl.ripostes[:ripostes]:
@@ -157,11 +144,9 @@ def _reaction_beat(brawl: Brawl, beat: int, run: Run) -> bool:
 @routine
 def _anyone_can_be_hurt(brawl: Brawl) -> bool:
     for who in range(len(brawl.bodies)):
-        number = brawl.bodies[who].first_blow
-        while number != NO_BLOW:
-            if brawl.blows[number].damage > _lasting_dv(brawl, who):
+        for blow in brawl.blows[who, : brawl.bodies[who].blows]:
+            if blow.damage > _lasting_dv(brawl, who):
                 return True
-            number = brawl.blows[number].next
         for other in range(len(brawl.bodies)):
             if _may_strike(brawl, who, other) and _hardest_blow(brawl, who) > _lasting_dv(
                 brawl, other

@@ -18,118 +18,105 @@ from buckler.games.iconoclast.schema import FIST
 from buckler.games.iconoclast.state import State, base_target, cost
 from buckler.games.iconoclast.tactics import pressure
 from buckler.games.play import total
-from buckler.jit import Array
+from buckler.jit import Array, record_type
+from buckler.jit.sampling import private_like
 
 AUTO = len(REACTIONS)
-NO_BLOW = -1
 
-SHEET = np.dtype(
-    [(name, "i4") for name in ("attack", "defense", "ranged_defense", "shield_bonus", "armor_dv", "cover_dv", "tactics", "pa")]
-    + [("cost", "i4", len(REACTIONS)), ("tempo", "f8", (BEATS + 1, len(REACTIONS)))]
-    + [("has_beat", "u1", BEATS + 1), ("riposte", "?"), ("unseen", "?")],
-    align=True,
-)  # fmt: skip
-WEAPON = np.dtype(
-    [("pressure", "f8")]
-    + [(name, "i4") for name in ("multiplier", "max_damage", "deflect_bonus", "foe_defense")]
-    + [("deflects", "?"), ("ranged", "?")],
-    align=True,
+SHEET = record_type(
+    "i4 attack defense ranged_defense shield_bonus armor_dv cover_dv tactics pa",
+    "? riposte unseen",
+    ("cost", "i4", len(REACTIONS)),
+    ("tempo", "f8", (BEATS + 1, len(REACTIONS))),
+    ("has_beat", "u1", BEATS + 1),
 )
-BODY = np.dtype(
-    [(name, "i4") for name in ("weapon", "shield", "armor", "cover", "lockout", "first_blow", "last_blow")]
-    + [("acted", "?")],
-    align=True,
-)  # fmt: skip
-"""Capacities left, and the ends of the chain of blows on their way to him."""
-BLOW = np.dtype(
-    [(name, "i4") for name in ("sender", "damage", "bonus", "next")]
-    + [("unseen", "?"), ("no_cover", "?")],
-    align=True,
+WEAPON = record_type(
+    "f8 pressure", "i4 multiplier max_damage deflect_bonus foe_defense", "? deflects ranged"
 )
-RIPOSTE = np.dtype([("attacker", "i4"), ("defender", "i4")])
-COUNTS = np.dtype([(name, "i8") for name in ("in_flight", "free_blow", "made_blows")])
-_MOST_BLOWS_EACH = 8
+BODY = record_type("i4 weapon shield armor cover free_at seen bonus", "u4 blows")
+"""Capacities left; the first beat, counting from 0, that he is not locked out of; and of the blows on
+their way to him, the sum of those `seen`, the lowest `bonus` among them, and how many there are."""
+BLOW = record_type("u4 sender", "i4 damage bonus", "? unseen no_cover")
+RIPOSTE = record_type("u4 attacker defender")
+_MOST_BLOWS_A_FOE = 7
+"""Between two reactions of his: four attacks, two ripostes, and room to write a miss."""
 
 
 class Brawl(NamedTuple):
     """A fight in the kernel. `weapons` is by fighter and whether his own is whole.
 
-    `order` is by falling PA, then file order. `reactors` is scratch for one reaction beat.
+    `order` is by falling PA, then file order; ties among reactors are drawn only `with_lots`.
+    `blows` and `first_blows` are by target. `going` and `ripostes` are scratch for one beat.
     """
 
     sheets: Array
     weapons: Array
     order: Array
     each: bool
+    with_lots: bool
     first_beat: int
     first_bodies: Array
     first_blows: Array
     bodies: Array
     blows: Array
-    reactors: Array
+    going: Array
     ripostes: Array
-    counts: Array
     crowd: Crowd
 
 
 def brawl(state: State) -> Brawl:
-    fight, fighters = state.fight, range(len(state.bodies))
-    bodies = np.array(
-        [(*body.wear, body.lockout, NO_BLOW, NO_BLOW, body.acted) for body in state.bodies], BODY
-    )
-    in_flight = [
-        (
-            blow.sender,
-            blow.damage,
-            blow_bonus(
-                blow.foe_defense, blow.ranged, fight.fighters[blow.target].ranged_defense_bonus
-            ),
-            blow.target,
-            blow.unseen,
-            blow.no_cover,
-        )
-        for blow in state.blows
+    sheets, options = state.fight.fighters, state.fight.rules.options
+    fighters = range(len(sheets))
+    incoming = [
+        [_blow(state, who, number) for number in range(len(state.landing(who)))] for who in fighters
     ]
+    first_blows = np.zeros((len(sheets), max(map(len, incoming))), BLOW)
+    for row, blows in zip(first_blows, incoming, strict=True):
+        row[: len(blows)] = np.array(blows, BLOW)
+    acted = [body.acted and not is_reaction_beat(state.beat) for body in state.bodies]
+    bodies = [
+        (*body.wear, max(body.lockout, acted[who]), 0, NEVER_WEARS, 0)
+        for who, body in enumerate(state.bodies)
+    ]
+    # Who reacts first shows only in the order of ripostes, and in what `auto` sees of worn weapons.
+    riposters = [sheet.pa for sheet in sheets if sheet.riposte]
     return Brawl(
         np.array([_sheet(state, who) for who in fighters], SHEET),
         np.array(
             [[_weapon(state, who, whole) for whole in (False, True)] for who in fighters], WEAPON
         ),
-        np.array(sorted(fighters, key=lambda who: -fight.fighters[who].pa)),
-        fight.rules.options.several_blows == "each",
+        np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32),
+        options.several_blows == "each",
+        options.parry_wear or len(set(riposters)) < len(riposters),
         state.beat,
-        bodies,
-        np.array(in_flight, BLOW),  # `next` holds the target until the blow is sent
-        bodies,
-        np.empty(_MOST_BLOWS_EACH * len(bodies) + len(in_flight), BLOW),
-        np.empty(len(bodies), np.int64),
-        np.empty(len(bodies), RIPOSTE),
-        np.zeros(1, COUNTS),
-        crowd.new_crowd(crowd.members(state), fight.sides),
+        np.array(bodies, BODY),
+        first_blows,
+        np.empty(len(sheets), BODY),
+        np.empty((len(sheets), _MOST_BLOWS_A_FOE * len(sheets) + first_blows.shape[1]), BLOW),
+        np.empty(len(sheets) + 1, np.uint32),
+        np.empty(len(sheets), RIPOSTE),
+        crowd.new_crowd(crowd.members(state), state.fight.sides),
     )
 
 
 def own_copy(shared: Brawl, sides: tuple[str, ...]) -> Brawl:
     """The same fight, with working memory for one thread."""
-    scratch = {
-        name: getattr(shared, name).copy()
-        for name in ("bodies", "blows", "reactors", "ripostes", "counts")
-    }
+    names = ("bodies", "blows", "going", "ripostes")
+    scratch = {name: private_like(getattr(shared, name)) for name in names}
     return shared._replace(crowd=crowd.new_crowd(shared.crowd.first, sides), **scratch)
+
+
+def _blow(state: State, who: int, number: int) -> tuple[int, ...]:
+    blow = state.landing(who)[number]
+    bonus = blow_bonus(
+        blow.foe_defense, blow.ranged, state.fight.fighters[who].ranged_defense_bonus
+    )
+    return blow.sender, blow.damage, bonus, blow.unseen, blow.no_cover
 
 
 def _sheet(state: State, who: int) -> tuple[object, ...]:
     sheet, early = state.fight.fighters[who], state.fight.rules.options.react_before_first_beat
     costs, beats = [cost(sheet, reaction) for reaction in range(len(REACTIONS))], range(BEATS + 1)
-    tempo = [
-        [
-            thumb.tempo(beat, each, sheet.opening_beat, sheet.sixth_beat, early)
-            if is_reaction_beat(beat)
-            else 0
-            for each in costs
-        ]
-        for beat in beats
-    ]
     return (
         total(base_target(state, who, "attack")),
         total(base_target(state, who, "defense")),
@@ -137,8 +124,12 @@ def _sheet(state: State, who: int) -> tuple[object, ...]:
         sheet.shield.deflect_bonus if sheet.shield else 0,
         *(layer.dv if layer else 0 for layer in (sheet.armor, sheet.cover)),
         REACTIONS.index(sheet.tactics) if sheet.tactics in REACTIONS else AUTO,
-        *(sheet.pa, costs, tempo, [state.has_beat(who, beat) for beat in beats]),
-        *(sheet.riposte, sheet.unseen),
+        *(sheet.pa, sheet.riposte, sheet.unseen, costs),
+        [
+            [thumb.tempo(beat, lost, sheet.opening_beat, sheet.sixth_beat, early) for lost in costs]
+            for beat in beats
+        ],
+        [state.has_beat(who, beat) for beat in beats],
     )
 
 

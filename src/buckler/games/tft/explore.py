@@ -6,7 +6,7 @@ from buckler.games.tft import moments, turn
 from buckler.games.tft.conditions import WEAK_AT
 from buckler.games.tft.moments import ACT, DRAFT, LOT, ROUND, STRIKE, Moments, draft_from
 from buckler.games.tft.strike import Building, add_edge, open_move, strike
-from buckler.games.tft.tables import ATTACK, MULTIPLIER, Tables
+from buckler.games.tft.tables import ATTACK, OUTCOME_COUNT, Tables
 from buckler.jit import Array, expanded, inline, kernel
 from buckler.ladder.graph import FIRST_SIDE, NOBODY, bands_of
 
@@ -19,7 +19,7 @@ def explore(tables: Tables, known: Moments, graph: Building, starts: Array, root
         for word in range(starts.shape[1]):
             known.words[DRAFT, word] = starts[start, word]
         roots[start] = moments.settle(tables, known)
-    room = 4 * (len(graph.spread) + len(tables.sheets) + len(MULTIPLIER))
+    room = 4 * (len(graph.spread) + len(tables.sheets) + OUTCOME_COUNT)
     number = 0
     while number < used.nodes and not used.full:
         _expand(tables, known, graph, number)
@@ -114,4 +114,8 @@ def _may_defend(tables: Tables, known: Moments, number: int, target: int) -> boo
     who = known.moments[number].actor
     it = turn.actor(tables, who, known.bodies[number, who])
     foe = turn.actor(tables, target, known.bodies[number, target])
-    return bool(foe.sheet.best) and not foe.body.acted and turn.can_defend(tables, it, foe)
+    return (
+        bool(foe.sheet.best)
+        and not foe.body.acted
+        and turn.can_defend(tables, foe, it.weapon.ranged)
+    )

@@ -12,7 +12,7 @@ from buckler.games.tft import conditions, moments
 from buckler.games.tft import state as machine_state
 from buckler.games.tft.explore import explore
 from buckler.games.tft.moments import COUNTS, MOMENT, Moments
-from buckler.games.tft.sample import Melee, sample
+from buckler.games.tft.sample import POSTURE, Melee, sample
 from buckler.games.tft.schema import Fighter, Rules, require_playable
 from buckler.games.tft.stance import Stance, weapon_name
 from buckler.games.tft.state import State
@@ -20,7 +20,7 @@ from buckler.games.tft.strike import Building
 from buckler.games.tft.tables import ACTIONS, Tables, tables
 from buckler.games.tft.turn import BODY
 from buckler.jit import Array
-from buckler.jit.sampling import Run, Sampler
+from buckler.jit.sampling import Run, Sampler, private, private_like
 from buckler.ladder.graph import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root, too_large
 
 Numbers = list[dict[Stance, int]]
@@ -90,25 +90,33 @@ def sampler(state: State) -> Sampler:
     rules, numbers = tables([state], with_best=False)
     bodies, members = np.array(_bodies(state, numbers), BODY), crowd.members(state)
     ranks = {
-        conditions.initiative(dx + conditions.stun_penalty(stunned) + conditions.wound_penalty(health), charges)
-        for dx, charge in zip((rules.sheets["dx"] + rules.sheets["shield_attack"]).tolist(), rules.sheets["charge"], strict=True)
-        for stunned in (False, True)
-        for health in (conditions.WEAK_AT, conditions.WEAK_AT + 1)
-        for charges in (False, charge)
-    }  # fmt: skip
-    lowest = min(ranks)
-    queue_of = np.zeros(max(ranks) - lowest + 1, np.int16)
-    queue_of[np.array(sorted(ranks, reverse=True)) - lowest] = np.arange(len(ranks))
-    reaches = _reaches(rules)
+        conditions.initiative(sheet["dx"] + sheet["shield_attack"] + stun + wound, charges)
+        for sheet in rules.sheets
+        for stun in map(conditions.stun_penalty, (False, True))
+        for wound in map(conditions.wound_penalty, (conditions.WEAK_AT, conditions.WEAK_AT + 1))
+        for charges in (False, sheet["charge"])
+    }
+    falling, reaches, odds = (
+        np.array(sorted(ranks, reverse=True), np.int64),
+        _reaches(rules),
+        rules.odds.cumsum(axis=-1),
+    )
 
     def run_block(run: Run) -> None:
-        queues = np.empty((len(ranks), len(bodies)), np.int32), np.zeros(len(ranks), np.int64)
-        everyone = crowd.new_crowd(members, state.fight.sides)
-        sample(
-            rules,
-            Melee(state.round, bodies, bodies.copy(), everyone, lowest, queue_of, *queues, reaches),
-            run,
+        melee = Melee(
+            state.round,
+            bodies,
+            private_like(bodies),
+            private((len(rules.stances), 2), POSTURE),
+            crowd.new_crowd(members, state.fight.sides),
+            falling,
+            private((len(ranks), len(bodies) + 1), np.uint32),
+            private(len(ranks), np.uint32),
+            private(len(ranks) // 64 + 1, np.int64),
+            odds,
+            reaches,
         )
+        sample(rules, melee, run)
 
     return run_block
 

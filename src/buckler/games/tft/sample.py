@@ -3,14 +3,24 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from buckler.games import crowd
 from buckler.games.crowd import GOES_ON, Crowd
 from buckler.games.tft import turn
+from buckler.games.tft.conditions import WEAK_AT
 from buckler.games.tft.exchange import damage_through
-from buckler.games.tft.tables import ATTACK, BREAK, DROP, MULTIPLIER, NO_GUARD, Tables
-from buckler.games.tft.turn import Actor, Exchange
-from buckler.jit import Array, expanded, inline, kernel, routine
+from buckler.games.tft.tables import (
+    ATTACK,
+    BREAK,
+    DROP,
+    MULTIPLIER,
+    NO_GUARD,
+    OUTCOME_COUNT,
+    Tables,
+)
+from buckler.games.tft.turn import Actor
+from buckler.jit import Array, Record, expanded, inline, kernel, record_type, routine
 from buckler.jit.sampling import (
     BREAKS,
     DROPS,
@@ -25,27 +35,39 @@ from buckler.jit.sampling import (
     uniform,
 )
 
+POSTURE = record_type(
+    ("queue", "u2", 2),  # in other rounds, and in that of the charge
+    ("guard", "u1", 2),  # against melee and ranged attacks, before any block in the round
+    "u1 kind ranged",
+    "i4 dx exposure",
+)
+"""What an attack needs of a fighter in one stance, hale or weak: worked out once, not each time."""
+
 
 class Melee(NamedTuple):
     """A fight in the kernel. Those yet to act wait in a queue for each initiative.
 
-    `queue_of` gives the queue by initiative less `lowest`; the first queue goes first.
-    `reaches` says which stances a fighter can come to from each if he is not hurt.
+    `ranks` has each queue's initiative, highest first, and `filled` a bit for each that is not
+    empty. `odds` is the tables' as running sums. `reaches` says which stances a fighter can come to
+    from each if he is not hurt.
     """
 
     first_round: int
     first_bodies: Array
     bodies: Array
+    postures: Array
     crowd: Crowd
-    lowest: int
-    queue_of: Array
+    ranks: Array
     queues: Array
     queued: Array
+    filled: Array
+    odds: Array
     reaches: Array
 
 
 @kernel
 def sample(tables: Tables, melee: Melee, run: Run) -> None:
+    _work_out_postures(tables, melee)
     for _ in range(run.fights):
         if run.stop[0]:
             return
@@ -74,56 +96,95 @@ def sample(tables: Tables, melee: Melee, run: Run) -> None:
         record(run, verdict, rounds)
 
 
-@inline
-def _queue_for(tables: Tables, melee: Melee, it: Actor, round: int) -> int:
-    return int(melee.queue_of[turn.initiative(tables, it, round) - melee.lowest])
+@expanded
+def _work_out_postures(tables: Tables, melee: Melee) -> None:
+    for who, body in enumerate(melee.bodies):
+        turn.new_round(body)
+        for stance in range(
+            np.int64(tables.sheets[who].end_stance - tables.sheets[who].first_stance)
+        ):
+            for weak in range(2):
+                body.stance, body.health = stance, WEAK_AT + 1 - weak
+                it = turn.actor(tables, who, body)
+                posture = melee.postures[it.sheet.first_stance + body.stance, weak]
+                posture.kind, posture.ranged = it.weapon.kind, it.weapon.ranged
+                posture.dx, posture.exposure = turn.attack_dx(it), turn.exposure(it)
+                for second in range(2):
+                    posture.guard[second] = turn.guard(tables, it, second == 1)
+                    rank, queue = turn.initiative(tables, it, tables.approach + second), 0
+                    while melee.ranks[queue] != rank:
+                        queue += 1
+                    posture.queue[second] = queue
+
+
+@expanded
+def _posture(tables: Tables, melee: Melee, who: int) -> Record:
+    body = melee.bodies[who]
+    return melee.postures[
+        tables.sheets[who].first_stance + body.stance, np.uint8(body.health <= WEAK_AT)
+    ]
 
 
 @inline
-def _enqueue(melee: Melee, queue: int, who: int) -> None:
+def _enqueue(melee: Melee, queue: int, who: int, up: bool) -> None:
     melee.queues[queue, melee.queued[queue]] = who
-    melee.queued[queue] += 1
+    melee.queued[queue] += up
+    melee.filled[queue >> 6] |= np.int64(up) << (queue & 63)
+
+
+@inline
+def _dequeue(melee: Melee, queue: int, stream: Array) -> int:
+    """Draw one from a queue by lot."""
+    place = np.uint32(below(stream, melee.queued[queue]))
+    melee.queued[queue] -= 1
+    who = melee.queues[queue, place]
+    melee.queues[queue, place] = melee.queues[queue, melee.queued[queue]]
+    melee.filled[queue >> 6] ^= np.int64(melee.queued[queue] == 0) << (queue & 63)
+    return int(who)
 
 
 @expanded
 def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
     """Play a round, or as much of it as the fight lasts. Returns whether anyone was hurt."""
-    for who, body in enumerate(melee.bodies):
-        if melee.crowd.members[who].up:
-            _enqueue(melee, _queue_for(tables, melee, turn.actor(tables, who, body), round), who)
-    hurt = False
-    for queue in range(len(melee.queued)):
-        while melee.queued[queue]:
-            place = below(run.stream, melee.queued[queue])
-            melee.queued[queue] -= 1
-            who = melee.queues[queue, place]
-            melee.queues[queue, place] = melee.queues[queue, melee.queued[queue]]
-            it = turn.actor(tables, who, melee.bodies[who])
-            if it.body.acted or not melee.crowd.members[who].up or melee.crowd.sides_up[0] < 2:
-                continue
+    charge, stage, hurt = int(round == tables.approach + 1), turn.stage(tables, round), False
+    for fighter, member in enumerate(melee.crowd.members):
+        _enqueue(melee, _posture(tables, melee, fighter).queue[charge], fighter, member.up)
+    for word in range(len(melee.filled)):
+        while melee.filled[word]:
+            queue = np.uint16(64 * word + trailing_zeros(melee.filled[word]))
+            who = _dequeue(melee, queue, run.stream)
+            it, posture = turn.actor(tables, who, melee.bodies[who]), _posture(tables, melee, who)
+            able = melee.crowd.members[who].up & (melee.crowd.sides_up[0] > 1) & (not it.body.acted)
             # A wound may have slowed him since he was queued. Nothing ever makes him faster.
-            later = _queue_for(tables, melee, it, round)
-            if later != queue:
-                _enqueue(melee, later, who)
-                continue
-            action = it.stance.actions[turn.stage(tables, round), 0]
-            it.body.acted = True
-            if action == ATTACK:
-                hurt |= _attack(tables, melee, who, it, round, run)
+            slowed, action = posture.queue[charge] != queue, it.stance.actions[stage, 0]
+            if able & (not slowed) & (action == ATTACK):
+                hurt |= _attack(tables, melee, who, it, posture, round, run)
             else:
-                it.body.stance = it.stance.acted[action]
+                _enqueue(melee, posture.queue[charge], who, able & slowed)
+                it.body.stance = it.stance.acted[action] if able & (not slowed) else it.body.stance
     return hurt
 
 
 @expanded
-def _attack(tables: Tables, melee: Melee, who: int, it: Actor, round: int, run: Run) -> bool:
-    target = crowd.take_foe(melee.crowd, who, run.stream)
-    foe = turn.actor(tables, target, melee.bodies[target])
-    blow = turn.exchange(tables, it, foe)
-    outcome = _draw_outcome(tables, blow, run)
-    foe.body.blocks += blow.guard < NO_GUARD
+def _attack(
+    tables: Tables, melee: Melee, who: int, it: Actor, own: Record, round: int, run: Run
+) -> bool:
+    target = np.uint32(crowd.take_foe(melee.crowd, who, run.stream))
+    foe, his = turn.actor(tables, target, melee.bodies[target]), _posture(tables, melee, target)
+    guard = his.guard[own.ranged]
+    if turn.counts_blocks(tables) or foe.body.defending:
+        guard = np.uint8(turn.guard(tables, foe, it.weapon.ranged))
+        foe.body.blocks += guard < NO_GUARD
+    draw, outcome, odds = (
+        uniform(run.stream),
+        0,
+        melee.odds[own.kind, turn.clip(own.dx + his.exposure), guard],
+    )
+    # Counting, not branching: the processor cannot guess dice.
+    for passed in range(OUTCOME_COUNT - 1):
+        outcome += draw >= odds[passed]
     it.body.stance = it.stance.attacked[outcome]
-    run.counts[ROLLS] += turn.rolls(tables, blow, outcome)
+    run.counts[ROLLS] += turn.rolls(tables, guard, outcome)
     run.counts[DROPS] += outcome == DROP
     run.counts[BREAKS] += outcome == BREAK
     if not MULTIPLIER[outcome]:
@@ -131,21 +192,11 @@ def _attack(tables: Tables, melee: Melee, who: int, it: Actor, round: int, run: 
     rolled = it.weapon.add
     for _ in range(it.weapon.dice + turn.charges(tables, it, round)):
         rolled += 1 + below(run.stream, it.weapon.sides)
-    damage = damage_through(rolled, MULTIPLIER[outcome], blow.stops)
+    damage = damage_through(rolled, MULTIPLIER[outcome], turn.stops(foe))
     turn.wound(foe, damage)
     foe.body.health -= damage
     crowd.hurt(melee.crowd, target, damage, tables.out_at)
     return damage > 0
-
-
-@inline
-def _draw_outcome(tables: Tables, blow: Exchange, run: Run) -> int:
-    draw, outcome, so_far = uniform(run.stream), 0, 0.0
-    # Counting, not branching: the processor cannot guess dice.
-    for passed in range(len(MULTIPLIER) - 1):
-        so_far += tables.odds[blow.kind, blow.dx, blow.guard, passed]
-        outcome += draw >= so_far
-    return outcome
 
 
 @routine
@@ -177,7 +228,7 @@ def _can_hurt(tables: Tables, melee: Melee, who: int, other: int) -> bool:
             for earlier_blocks in range(len(melee.bodies) - 1 if turn.counts_blocks(tables) else 1):
                 foe.stance, foe.blocks = foe_stance, earlier_blocks
                 blow = turn.exchange(tables, it, turn.actor(tables, other, foe))
-                for outcome in range(len(MULTIPLIER)):
+                for outcome in range(OUTCOME_COUNT):
                     possible = tables.odds[blow.kind, blow.dx, blow.guard, outcome] > 0.0
                     found |= possible and damage_through(most, MULTIPLIER[outcome], blow.stops) > 0
     body.stance, foe.stance, foe.blocks = own, theirs, blocks

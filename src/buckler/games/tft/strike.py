@@ -8,7 +8,7 @@ from buckler.games.tft import moments, turn
 from buckler.games.tft.conditions import WEAK_AT, first_reaches
 from buckler.games.tft.exchange import damage_through
 from buckler.games.tft.moments import DRAFT, THROWN, Moments, draft_from
-from buckler.games.tft.tables import BREAK, DROP, MULTIPLIER, NO_GUARD, WAIT, Tables
+from buckler.games.tft.tables import BREAK, DROP, MULTIPLIER, NO_GUARD, OUTCOME_COUNT, WAIT, Tables
 from buckler.games.tft.turn import Actor, Exchange
 from buckler.jit import Array, Record, expanded, inline, routine
 from buckler.jit.sampling import BREAKS, DROPS, ROLLS
@@ -101,9 +101,9 @@ def _add_edges(
     for damage in range(lethal + 1):
         graph.spread[damage] = 0.0
     plain = quiet_rolls = hit_rolls = 0.0
-    for outcome in range(len(MULTIPLIER)):
+    for outcome in range(OUTCOME_COUNT):
         if MULTIPLIER[outcome]:
-            hit_rolls = turn.rolls(tables, blow, outcome)
+            hit_rolls = turn.rolls(tables, blow.guard, outcome)
             for step in range(dice * (it.weapon.sides - 1) + 1):
                 damage = damage_through(
                     dice + step + it.weapon.add, MULTIPLIER[outcome], blow.stops
@@ -112,10 +112,10 @@ def _add_edges(
                 graph.spread[min(damage, lethal)] += odds[outcome] * chance
         elif outcome != DROP and outcome != BREAK:
             plain += odds[outcome]
-            quiet_rolls += odds[outcome] * turn.rolls(tables, blow, outcome)
+            quiet_rolls += odds[outcome] * turn.rolls(tables, blow.guard, outcome)
         elif odds[outcome]:
             edge = add_edge(
-                known, graph, outcome, odds[outcome], turn.rolls(tables, blow, outcome), 0
+                known, graph, outcome, odds[outcome], turn.rolls(tables, blow.guard, outcome), 0
             )
             graph.counts[edge, DROPS if outcome == DROP else BREAKS] = 1.0
     quiet_rolls += graph.spread[0] * hit_rolls

@@ -32,12 +32,13 @@ from buckler.games.tft.stance import (
     weapons,
 )
 from buckler.games.tft.state import State
-from buckler.jit import Array
+from buckler.jit import Array, record_type
 
 ACTIONS: tuple[Action, ...] = get_args(Action)
 ATTACK, WAIT = ACTIONS.index("attack"), ACTIONS.index("wait")
 BLOCK, DROP, BREAK = (OUTCOMES.index(name) for name in ("block", "drop", "break"))
-MULTIPLIER = tuple(MULTIPLIERS.get(outcome, 0) for outcome in OUTCOMES)
+OUTCOME_COUNT = len(OUTCOMES)
+MULTIPLIER = np.array([MULTIPLIERS.get(outcome, 0) for outcome in OUTCOMES])
 
 LOWEST_DX, HIGHEST_DX = 2, 19
 """Beyond these, more or less DX changes no roll."""
@@ -46,36 +47,27 @@ NO_GUARD, DEFENDED = HIGHEST_DX + 1, HIGHEST_DX + 2
 _KINDS: tuple[Kind, ...] = ("sword", "ranged", "natural")
 _MOST_ACTIONS = 3
 
-SHEET = np.dtype(
-    [
-        (name, "i4")
-        for name in (
-            "side", "targeting", "dx", "shield_attack", "shield_defense", "shield_stops", "stops",
-            "attack_bonus", "defense_bonus", "stun_at", "fall_at",
-        )
-    ]
-    + [("first_stance", "u4"), ("end_stance", "u4")]  # unsigned indices need no check for -1
-    + [("has_shield", "?"), ("charge", "?"), ("best", "?")],
-    align=True,
-)  # fmt: skip
-WEAPON = np.dtype(
-    [("kind", "u4"), ("dice", "i4"), ("sides", "i4"), ("add", "i4")]
-    + [("spread", "i4", 2)]  # where its totals start in `spreads`, without and with a charge
-    + [(name, "?") for name in ("ranged", "melee", "pole", "parries")],
-    align=True,
+# What indexes another table is unsigned, which spares numba's check for negative indices.
+SHEET = record_type(
+    "i4 side targeting dx shield_attack shield_defense shield_stops stops",
+    "i4 attack_bonus defense_bonus stun_at fall_at",
+    "u4 first_stance end_stance",
+    "? has_shield charge best",
 )
-STANCE = np.dtype(
-    [
-        ("hand", "u1"),
-        ("stunned", "?"),
-        ("prone", "?"),
-        ("choices", "u1", 2),  # this and `actions`: after and during the approach
-        ("actions", "u1", (2, _MOST_ACTIONS)),
-        ("acted", "u2", len(ACTIONS)),  # this and the rest: the stance that follows
-        ("attacked", "u2", len(OUTCOMES)),
-        ("wounded", "u2", (2, 2)),
-    ],
-    align=True,
+WEAPON = record_type(
+    "u4 kind",
+    "i4 dice sides add",
+    ("spread", "i4", 2),  # where its totals start in `spreads`, without and with a charge
+    "? ranged melee pole parries",
+)
+STANCE = record_type(
+    "u1 hand",
+    "? stunned prone",
+    ("choices", "u1", 2),  # this and `actions`: after and during the approach
+    ("actions", "u1", (2, _MOST_ACTIONS)),
+    ("acted", "u2", len(ACTIONS)),  # this and the rest: the stance that follows
+    ("attacked", "u2", len(OUTCOMES)),
+    ("wounded", "u2", (2, 2)),
 )
 
 

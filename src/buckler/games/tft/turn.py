@@ -92,45 +92,61 @@ def stage(tables: Tables, round: int) -> int:
 
 
 @inline
-def can_defend(tables: Tables, attacker: Actor, defender: Actor) -> bool:
-    prone, melee = defender.stance.prone, defender.weapon.melee
-    return not tables.blocking and conditions.can_defend(
-        prone, False, melee, attacker.weapon.ranged
-    )
+def can_defend(tables: Tables, it: Actor, ranged: bool) -> bool:
+    prone, melee = it.stance.prone, it.weapon.melee
+    return not tables.blocking and conditions.can_defend(prone, False, melee, ranged)
 
 
 @inline
-def exchange(tables: Tables, attacker: Actor, defender: Actor) -> Exchange:
-    """An attack from the front, as every attack in analysis is."""
-    sheet, prone, blocks = defender.sheet, defender.stance.prone, defender.body.blocks
-    dx = _own_dx(attacker) + attacker.sheet.shield_attack + attacker.sheet.attack_bonus
-    dx += conditions.position_bonus(prone, False, False)
-    shielded = conditions.shield_counts(sheet.has_shield, prone, True)
-    parries, ranged = defender.weapon.parries, attacker.weapon.ranged
-    guard = NO_GUARD
+def attack_dx(it: Actor) -> int:
+    return int(_own_dx(it) + it.sheet.shield_attack + it.sheet.attack_bonus)
+
+
+@inline
+def exposure(it: Actor) -> int:
+    """What an attack on him gains. In analysis every attack is from the front."""
+    return conditions.position_bonus(it.stance.prone, False, False)
+
+
+@inline
+def _shielded(it: Actor) -> bool:
+    return conditions.shield_counts(it.sheet.has_shield, it.stance.prone, True)
+
+
+@inline
+def guard(tables: Tables, it: Actor, ranged: bool) -> int:
+    """His defense DX against an attack, or DEFENDED, or NO_GUARD."""
+    sheet, shielded, blocks = it.sheet, _shielded(it), it.body.blocks
+    left = tables.blocks_per_round - blocks
     if tables.blocking and conditions.can_block(
-        prone, False, shielded, parries, ranged, tables.blocks_per_round - blocks
+        it.stance.prone, False, shielded, it.weapon.parries, ranged, left
     ):
         bonus = conditions.guard_bonus(shielded, sheet.shield_defense, tables.parry_dx)
-        guard = _clip(
-            _own_dx(defender) + bonus + sheet.defense_bonus + tables.repeat_block * blocks
-        )
-    elif defender.body.defending and can_defend(tables, attacker, defender):
-        guard = DEFENDED
-    stops = sheet.stops + (sheet.shield_stops if shielded else 0)
-    return Exchange(attacker.weapon.kind, _clip(dx), guard, stops)
+        return clip(_own_dx(it) + bonus + sheet.defense_bonus + tables.repeat_block * blocks)
+    return DEFENDED if it.body.defending and can_defend(tables, it, ranged) else NO_GUARD
 
 
 @inline
-def _clip(dx: int) -> int:
+def stops(it: Actor) -> int:
+    return int(it.sheet.stops + it.sheet.shield_stops * _shielded(it))
+
+
+@inline
+def exchange(tables: Tables, it: Actor, foe: Actor) -> Exchange:
+    dx = clip(attack_dx(it) + exposure(foe))
+    return Exchange(it.weapon.kind, dx, guard(tables, foe, it.weapon.ranged), stops(foe))
+
+
+@inline
+def clip(dx: int) -> int:
     return min(max(dx, LOWEST_DX), HIGHEST_DX)
 
 
 @inline
-def rolls(tables: Tables, blow: Exchange, outcome: int) -> int:
+def rolls(tables: Tables, guard: int, outcome: int) -> int:
     """How many rolls an exchange takes that comes to this outcome, damage included."""
-    spared = tables.block_spares_roll and outcome == BLOCK
-    return int(not spared) + int(blow.guard < NO_GUARD) + int(MULTIPLIER[outcome] > 0)
+    spared = tables.block_spares_roll & (outcome == BLOCK)
+    return int(not spared) + int(guard < NO_GUARD) + int(MULTIPLIER[outcome] > 0)
 
 
 @inline
