@@ -110,19 +110,13 @@ def new(
       buckler rules new house.toml --extends tft-simple-block
       buckler rules new fight.toml --fight --rules iconoclast
     """
-    from buckler.files.fight import parse_fight
-    from buckler.files.rules import load_rules
     from buckler.files.starters import fight_starter, rules_starter
     from buckler.reports.recipe import command_line
 
     file = Path(os.path.expanduser(file))
     if not file.suffix and not os.path.isdir(file):
         file = file.with_suffix(".toml")
-    loaded = load_rules(base)
-    text = (fight_starter if fight else rules_starter)(loaded, _seen_from(file, base))
-    if fight:
-        # House rules may have put the sample fighters' gear out of their reach.
-        parse_fight(text, "the sample fight", rules=loaded)
+    text = (fight_starter if fight else rules_starter)(_seen_from(file, base), file.parent)
     save(file, text.encode(), overwrite=False)
     if json:
         return print_json({"file": str(file), "kind": "fight" if fight else "rules"})

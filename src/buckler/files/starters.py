@@ -1,15 +1,21 @@
 """Commented files to start from: a fight, or rules of one's own."""
 
+from pathlib import Path
+
+from buckler.errors import Problem
 from buckler.files.fields import FORMAT
+from buckler.files.fight import parse_fight
 from buckler.files.json_schema import model_schema
+from buckler.files.rules import named_rules
 from buckler.files.writing import toml_text
 from buckler.games import game_of
 from buckler.games.card import starter_of
 from buckler.games.schema import BaseRules
 
 
-def rules_starter(base: BaseRules, extends: str) -> str:
-    """A rules file that extends `base`, which it calls `extends`, and changes nothing yet."""
+def rules_starter(extends: str, folder: Path = Path()) -> str:
+    """A rules file, to be saved in `folder`, that extends other rules and changes nothing yet."""
+    base = named_rules(extends, folder, Problem("", "extends", ""))
     head = toml_text({"format": FORMAT, "extends": extends, "description": "Our house rules."})
     opening = (
         "# House rules. State only what differs from the rules that they extend.\n"
@@ -18,15 +24,19 @@ def rules_starter(base: BaseRules, extends: str) -> str:
     return _joined(opening + head, _options(base), starter_of(base).tables(base))
 
 
-def fight_starter(rules: BaseRules, name: str) -> str:
-    """A fight file of two fighters under `rules`, which it calls `name`."""
-    game_of(rules).schema.require_playable(rules)
-    head = toml_text({"format": FORMAT, "title": "Our fight", "rules": name})
+def fight_starter(rules: str, folder: Path = Path()) -> str:
+    """A fight file of two fighters, to be saved in `folder`."""
+    loaded = named_rules(rules, folder, Problem("", "rules", ""))
+    game_of(loaded).schema.require_playable(loaded)
+    head = toml_text({"format": FORMAT, "title": "Our fight", "rules": rules})
     opening = (
         "# A fight. Give each fighter a [[fighters]] table; those of one side fight together.\n"
         "# To use a setting, take the # off its line.\n"
     )
-    return _joined(opening + head, starter_of(rules).FIGHTERS)
+    text = _joined(opening + head, starter_of(loaded).FIGHTERS)
+    # House rules may have put these fighters' gear out of their reach.
+    parse_fight(text, "the sample fight", folder)
+    return text
 
 
 def _options(rules: BaseRules) -> str:

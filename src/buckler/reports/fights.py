@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_CEILING, Context
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, product
 from math import sqrt
 
 from buckler.analysis.results import Z95, Analysis, Comparison, wilson
@@ -137,9 +137,12 @@ def _finding(result: Analysis) -> str:
 
 
 def _change(results: Sequence[Analysis], names: Sequence[str]) -> str:
-    """The first side's wins, and the fight's length, where they move furthest from the first."""
-    first, side = results[0], results[0].fight.sides[0]
-    place = max(range(1, len(results)), key=lambda at: abs(results[at].win[side] - first.win[side]))
+    """The wins that move furthest from the first rules, and the fight's length there."""
+    first = results[0]
+    place, side = max(
+        product(range(1, len(results)), first.win),
+        key=lambda at: round(abs(results[at[0]].win[at[1]] - first.win[at[1]]), 9),
+    )
     other = results[place]
     wins = " to ".join(estimate(each.win[side], each.fights) for each in (first, other))
     said = f"From {names[0]} to {names[place]}, wins for {side} go from {wins}"

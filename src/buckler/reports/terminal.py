@@ -80,7 +80,7 @@ def _pieces(block: Block, width: int, plain: bool) -> Iterator[RenderableType]:
         case Table():
             for columns in _pages(block, width):
                 yield _table(block, columns, plain)
-        case Shares():
+        case Shares(_, points, rest) if len({it.series for it in points} - {rest}) <= len(_FILLS):
             yield _shares(block, width)
 
 
