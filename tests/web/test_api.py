@@ -1,6 +1,7 @@
 """The HTTP API, against a real server."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -58,6 +59,19 @@ def test_a_whole_fight_matches_its_description(server, example):
     log = server.http.get(f"{table.url}/log?steps=10000").json()
     earlier = server.http.get(f"{table.url}/log?before={table.state['log'][0]['step']}&steps=9999")
     assert earlier.json() + table.state["log"] == log
+
+
+def test_openapi_describes_every_reply_and_has_no_loose_reference(server):
+    description = server.http.get("/openapi.json")
+    schemas = description.json()["components"]["schemas"]
+    references = set(re.findall(r'"\$ref": ?"([^"]+)"', description.text))
+    assert "State" in schemas
+    assert references <= {f"#/components/schemas/{name}" for name in schemas}
+    for path, methods in description.json()["paths"].items():
+        for route in methods.values():
+            for status in {"200", "201"} & set(route["responses"]):
+                content = route["responses"][status]["content"]
+                assert any(each["schema"] for each in content.values()), path
 
 
 def test_a_stale_or_wrong_answer_changes_nothing(server):

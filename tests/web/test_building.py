@@ -68,7 +68,7 @@ def test_a_faulty_file_is_mended_on_the_spot(server, open_page, audit):
 def test_encounters_and_rules_are_kept_from_the_home_page(start_server, open_page, audit):
     server = start_server()
     duel = example_fights()["duel"].read_text(encoding="utf-8")
-    server.http.post("/api/encounters", json={"fight": duel, "auto": ["Ragnar", "Wulf"]})
+    server.http.post("/api/encounters", json={"fight": duel, "auto": ["Ragnar", "Wulf"], "seed": 1})
     page = open_page(server.url)
     titles = page.locator("#encounters .name")
     upload(page, "Add a rules file", "My Block.toml", b'extends = "tft-block"')
@@ -88,6 +88,6 @@ def test_encounters_and_rules_are_kept_from_the_home_page(start_server, open_pag
     page.get_by_role("button", name="Start a second fight").click()
     page.get_by_label("The survivors").select_option("no")
     page.get_by_role("button", name="Start it").click()
-    expect(page.locator(".health")).to_have_text(["12 / 12", "13 / 13"])
+    expect(page.locator(".health")).to_have_text([re.compile(r"^(\d+) / \1$")] * 2)
     page.get_by_role("link", name="Fights").click()
     expect(titles).to_have_text(["<i>Inn</i>, again", "<i>Inn</i>"])

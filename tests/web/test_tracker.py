@@ -216,6 +216,28 @@ def test_a_misread_die_is_corrected_from_the_log(start):
     assert game.fighter("Wulf")["health"] == 13
 
 
+def test_a_change_elsewhere_does_not_wipe_what_a_player_is_typing(start):
+    game = start(example("duel"))
+    game.keys("1")
+    player = game.player("Ragnar")
+    player.keyboard.type("12")
+    game.keys("na note\n")
+    game.keys("3\n", page=game.caught_up(player))
+    expect(game.page.locator("#log")).to_contain_text("1-2-3")
+
+
+def test_a_long_fight_pauses_and_its_log_pages_backward(start):
+    sheets = (f'{{ name = "{name}", st = 9, dx = 9, stops = 99 }}' for name in ("Ann", "Bo"))
+    game = start(f'rules = "tft"\nfighters = [{", ".join(sheets)}]')
+    for side in ("Ann", "Bo"):
+        game.page.get_by_role("button", name=f"Auto: {side}").focus()
+        game.keys("\n")
+    expect(game.page.get_by_role("button", name="Play on")).to_be_visible()
+    lines = game.server.http.get(f"{game.url}/log?before={game.state['log'][0]['step']}").json()
+    game.page.get_by_role("button", name="Earlier steps").click()
+    expect(game.page.locator("#log li")).to_have_count(len(lines) + len(game.state["log"]))
+
+
 def test_every_overrule(start, audit):
     game = start(example("duel"), dark=True, expected=REFUSED)
     page, player = game.page, game.player("Ragnar")

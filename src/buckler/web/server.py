@@ -2,7 +2,6 @@
 
 import errno
 import ipaddress
-import multiprocessing
 import os
 import socket
 import threading
@@ -17,6 +16,7 @@ from buckler.errors import IllegalError
 from buckler.web.access import referee_token
 from buckler.web.app import create_app
 from buckler.web.guards import is_loopback
+from buckler.web.worker import close_workers
 from buckler.words import quoted
 
 _LOOPBACK = "127.0.0.1"
@@ -25,9 +25,8 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "tun",
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Requests that wait for an analysis are answered at once when its process ends.
-        for worker in multiprocessing.active_children():
-            worker.kill()
+        # First, since shutting down waits for requests, and those may be waiting for a worker.
+        close_workers()
         await super().shutdown(sockets)
 
 

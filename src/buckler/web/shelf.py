@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
+from starlette.requests import ClientDisconnect
 
 from buckler.errors import FileError, IllegalError
 from buckler.files import saved, shelf
@@ -30,7 +31,10 @@ FILE_BODY: dict[str, Any] = {
 
 
 async def _bytes(request: Request) -> bytes:
-    return await request.body()
+    try:
+        return await request.body()
+    except ClientDisconnect:
+        raise HTTPException(400, "the upload was cut off") from None
 
 
 Upload = Annotated[bytes, Depends(_bytes)]

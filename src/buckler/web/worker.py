@@ -15,6 +15,8 @@ from buckler.errors import BucklerError
 
 T = TypeVar("T")
 
+_closing = threading.Event()
+
 
 class WorkerError(BucklerError):
     """The worker process ended before its job did."""
@@ -40,6 +42,8 @@ class Worker:
         With `progress`, the function gets a keyword of that name whose calls are passed on to it.
         """
         async with self._turn:
+            if _closing.is_set():
+                raise WorkerError("the server is stopping")
             try:
                 pipe = self._pipe()
                 job = (function, arguments, keywords, progress is not None)
@@ -49,7 +53,7 @@ class Worker:
                     progress(*reply[1])
             except (EOFError, OSError):
                 self.stop()
-                raise WorkerError("the analysis stopped; it may have run out of memory") from None
+                raise WorkerError("the analysis was stopped, or ran out of memory") from None
             except BaseException:
                 self.stop()
                 raise
@@ -74,6 +78,13 @@ class Worker:
             theirs.close()
             self._running = (process, ours)
         return self._running[1]
+
+
+def close_workers() -> None:
+    """End every worker's job, and refuse those that wait: the server is stopping."""
+    _closing.set()
+    for process in multiprocessing.active_children():
+        process.kill()
 
 
 def _work(pipe: Connection) -> None:
