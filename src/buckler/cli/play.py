@@ -75,6 +75,8 @@ def command(
             if fight is None:
                 raise IllegalError("name a fight, as in: buckler play duel; or give --resume ID")
             loaded = open_fight(fight, rules, options)
+            if auto and not json and any(each.tactics == "best" for each in loaded.fighters):
+                typer.echo("Best play is solved at each choice, which takes a moment.", err=True)
             return Loop(store.create(loaded, seed=seed, auto=auto or ()), json).run()
         if rules or options:
             raise IllegalError(

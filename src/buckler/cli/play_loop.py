@@ -99,16 +99,15 @@ class Loop:
     def _log(self, steps: str) -> list[str]:
         if steps and not (steps.isascii() and steps.isdigit() and len(steps) < 10):
             raise UnreadableError("write log for all of it, or log 20 for the last 20 steps")
-        return [line.text for line in self.encounter.log(steps=int(steps or -1))]
+        return screen.numbered(it._asdict() for it in self.encounter.log(steps=int(steps or -1)))
 
     def _fix(self, text: str) -> list[str]:
         if text:
             self.encounter.correct(*read_correction(text), revision=self.state["revision"])
             return []
         rolls = [line for line in self.state["log"] if line["dice"]][-_ROLLS_LISTED:]
-        listed = [f"{line['step']:>5}  {line['text']}" for line in rolls]
         how = "To correct one, type fix, its number and the true faces."
-        return [*listed, how] if rolls else ["Nothing has been rolled lately."]
+        return [*screen.numbered(rolls), how] if rolls else ["Nothing has been rolled lately."]
 
     def _outlook(self, _: str) -> list[str]:
         revision, state = self.encounter.position()

@@ -78,7 +78,7 @@ def prompt(state: Document, whole: bool) -> None:
     foe = f" Foe: {pending['foe']}." if pending.get("foe") and pending["kind"] == "decision" else ""
     say([pending["text"] + foe], bold=True)
     if whole and pending["kind"] == "decision":
-        say(columns([_option(option) for option in pending["options"]]))
+        say(columns([_option(option, pending["purpose"]) for option in pending["options"]]))
     hints = {
         "roll": f"{'Faces' if pending.get('faces_matter') else 'Faces or total'}; "
         "Enter rolls it; r rolls the exchange.",
@@ -87,6 +87,11 @@ def prompt(state: Document, whole: bool) -> None:
     hint = "Enter lets tactics go on." if pending.get("paused") else hints.get(pending["kind"])
     say([f"  {hint}"] if hint and whole else [], dim=True)
     typer.echo(CURSOR, nl=False)
+
+
+def numbered(log: Iterable[Document]) -> list[str]:
+    """Log lines, each roll with the number that `fix` takes."""
+    return [f"{line['step'] if line['dice'] else '':>5}  {line['text']}" for line in log]
 
 
 def sheet(fighter: Document) -> list[str]:
@@ -136,19 +141,15 @@ def _fighter(fighter: Document, asked: bool) -> list[str]:
     ]
 
 
-def _option(option: Document) -> list[str]:
-    typed = option["id"].replace(ATTACK, "attack ", 1)
+def _option(option: Document, purpose: str) -> list[str]:
     # Every action costs the turn, which goes without saying.
-    cost = (
-        ""
-        if option["cost"] in ("the action", "this beat") and typed != "defend"
-        else option["cost"]
-    )
+    cost = "" if purpose == "action" else option["cost"]
+    typed = option["id"].replace(ATTACK, "attack ", 1)
     return [" ", typed, "; ".join(filter(None, (option["summary"], cost)))]
 
 
 def _modifier(modifier: Document) -> str:
-    whose = f" on {_some(modifier['fighters'])}" if modifier["fighters"] else ""
+    whose = f" of {_some(modifier['fighters'])}" if modifier["fighters"] else ""
     until = f", through round {modifier['last_round']}" if modifier["last_round"] else ""
     return f"{modifier['name']}: {modifier['amount']:+} to {modifier['rolls']} rolls{whose}{until}"
 

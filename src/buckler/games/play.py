@@ -269,7 +269,7 @@ def log_cost(state: Played, fighter: int, cost: int, log: list[Event]) -> Played
     """Log the health that the action `other` has just cost a fighter."""
     name, health = state.fight.fighters[fighter].name, state.bodies[fighter].health
     if cost:
-        text = f"It costs {name} {cost}: health {health + cost} to {health}."
+        text = f"{name} pays {cost} for it: health {health + cost} to {health}."
         log.append(Event("cost", (fighter,), text))
     if not state.up(fighter):
         log.append(plain_event("down", f"{name} is down.", fighter))

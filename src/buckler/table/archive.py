@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from buckler import limits
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
-from buckler.files.fields import validate
+from buckler.files.fields import match_keys, validate
 from buckler.files.text import decode, refusal
 from buckler.files.toml import field_name
 from buckler.games import game_of
 from buckler.games.play import Lot, Word
-from buckler.games.schema import Complaint, Document, Model
+from buckler.games.schema import WHOLE, Complaint, Document, Model
 from buckler.table.answers import read_reply
 from buckler.table.connection import FORMAT
 from buckler.table.database import Head, dumps
@@ -23,20 +23,20 @@ from buckler.table.names import roll_call
 from buckler.table.overrules import Text
 from buckler.table.rulings import MOST_MODIFIERS
 from buckler.table.steps import Step
-from buckler.words import quoted
+from buckler.words import printable, quoted
 
 _MARK = "buckler encounter"
 _MOST_STEPS = 1_000_000
 _LARGEST = 2**31
 
-Count = Annotated[int, Field(ge=0, lt=2**62, strict=True)]
+Count = Annotated[int, Field(ge=0, lt=2**62), WHOLE]
 
 
 class _File(Model):
     file: str
-    format: int
+    format: Annotated[int, Field(ge=FORMAT, le=FORMAT), WHOLE]
     title: Text
-    seed: Annotated[int, Field(ge=0, lt=2**63, strict=True)]
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
     draws: Count
     step: Count
     steps: Annotated[list[Any], Field(min_length=1, max_length=_MOST_STEPS)]
@@ -56,8 +56,9 @@ def write(head: Head, rows: Iterable[tuple[str, int | None, str]]) -> str:
 def read(content: str | bytes, file: str) -> tuple[Head, list[Step], Moment]:
     """A file's steps and present moment, once every moment in it has been found playable."""
     complaints: list[Complaint] = []
-    saved = validate(_File, _parse(content, file), (), complaints)
-    if saved is None:
+    fields = match_keys(_parse(content, file), _File.model_fields, (), complaints)
+    saved = validate(_File, fields, (), complaints)
+    if saved is None or complaints:
         raise FileError(Problem(file, field_name(path), cause) for path, cause in complaints)
     steps: list[Step] = []
     moment = present = None
@@ -96,7 +97,7 @@ def _parse(content: str | bytes, file: str) -> Document:
         raise refusal(file, "is nested too deeply, or holds a huge number") from None
     if document.get("file") != _MARK:
         raise refusal(file, "is not an exported encounter")
-    if (format := document.get("format")) != FORMAT:
+    if isinstance(format := document.get("format"), int) and format > FORMAT:
         cause = f"is {quoted(format)}, but this buckler reads format {FORMAT}; upgrade it"
         raise refusal(file, cause, field="format")
     return document
@@ -107,8 +108,10 @@ def _follow(old: Moment | None, number: int, record: Any, present: int) -> tuple
     _check_values(record, 0)
     try:
         step: Step = adapter(Step).validate_python(record if isinstance(record, dict) else None)
-    except (ValueError, TypeError):
-        raise IllegalError("has a field that is missing, unknown or of the wrong kind") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = (Step._fields[it] if type(it) is int else it for it in fault["loc"][:1])
+        raise IllegalError(printable(": ".join([*map(str, place), fault["msg"]]))[:300]) from None
     if step.number != number or (step.kind == "start") != (old is None):
         raise IllegalError("is out of order")
     if step.struck is not None and not number < step.struck <= present:

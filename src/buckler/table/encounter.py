@@ -24,9 +24,9 @@ class Encounter:
     """A fight in progress. Get one from a Store; it may be shared between threads.
 
     Every method reads what is saved now, whichever process wrote it. Every change is on disk
-    when its method returns, and one that raises has changed nothing. Given the `revision` that
-    it was meant for, a change raises StaleError if the encounter has moved on. A wrong answer or
-    overrule raises UnreadableError, AmbiguousError or IllegalError. Anything may raise
+    when its method returns, and one that raises has changed nothing. A change raises StaleError
+    if the encounter has moved on from the `revision` given, or does so meanwhile. A wrong answer
+    or overrule raises UnreadableError, AmbiguousError or IllegalError. Anything may raise
     NotFoundError or StorageError.
     """
 

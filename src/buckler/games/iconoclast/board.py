@@ -25,7 +25,7 @@ from buckler.games.play import ATTACK, NO_WORD, Decision, Roll, Word, total, wor
 from buckler.games.referee import Card, Choice, Fighters, attack_choice, other_choice, percent
 from buckler.games.schema import Document
 
-_COST = "this beat"
+_COST = "uses this beat"
 # With a roll against each of more blows than this, the spread of damage would hold up the prompt.
 _MOST_DEFLECTS, _MOST_DODGES = 3, 10
 
@@ -133,7 +133,9 @@ def _reaction(state: State, danger: Plight, reaction: int) -> Choice:
     name, threats = REACTIONS[reaction], danger.threats(reaction)
     lost = exchange.lost_beats(state.beat, cost(danger.fighter, reaction))
     words = ("cost",) if reaction == ABSORB else ("cost", "modifier")
-    choice = Choice(name, name.title(), exchange.losing(lost) if lost else "no beats", words=words)
+    choice = Choice(
+        name, name.title(), exchange.losing(lost) if lost else "loses no beat", words=words
+    )
     if len(threats) > (_MOST_DEFLECTS if reaction == DEFLECT else _MOST_DODGES):
         ways = (blows.success_ways(threat.damage, total(threat.terms)) for threat in threats)
         return choice._replace(summary=f"roll by roll {', '.join(f'{it}%' for it in ways)}")

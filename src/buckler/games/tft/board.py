@@ -35,7 +35,7 @@ from buckler.games.tft.state import (
     protection,
 )
 
-_COST = "the action"
+_COST = "uses the action"
 _LABELS = {
     "stand": "Stand up",
     "pick-up": "Pick up the weapon",
@@ -150,7 +150,9 @@ def _action(state: State, fighter: int, option: str, known: Fighters) -> Choice:
 
 def _guard(state: State, under_way: Attack, option: str, known: Fighters) -> Choice:
     defends = option == "defend"
-    choice = Choice(option, *(("Defend", _COST) if defends else ("Take the attack", "nothing")))
+    choice = Choice(
+        option, *(("Defend", _COST) if defends else ("Take the attack", "keeps the action"))
+    )
     if under_way.attacker not in known:
         return choice
     odds = attack_odds(attack.choose(state, under_way, option, []), under_way)
