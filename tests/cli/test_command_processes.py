@@ -1,0 +1,91 @@
+"""What only a real process shows: its imports, its locale, its terminal and Ctrl-C."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+BUCKLER = [sys.executable, "-m", "buckler"]
+ENDLESS = ["analyze", "wolves", "--method", "sample", "--fights", "1000000000"]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal and signals")
+
+pytestmark = pytest.mark.usefixtures("buckler")
+
+
+def imported(line):
+    command = [sys.executable, "-X", "importtime", *BUCKLER[1:], *line.split()]
+    ran = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    return {row.rpartition("|")[2].strip() for row in ran.stderr.splitlines()}
+
+
+@pytest.mark.parametrize("line", ["odds --attack 8..9 --defense 11", "odds duel", "rules"])
+def test_odds_start_without_the_heavy_libraries(line):
+    modules = imported(line)
+    assert "pydantic" in modules
+    assert not {"numpy", "numba", "scipy", "altair", "fastapi"} & modules
+
+
+def test_analyze_loads_no_charts_and_no_server():
+    modules = imported("analyze duel")
+    assert "numba" in modules
+    assert not {"altair", "vl_convert", "scipy.stats", "fastapi"} & modules
+
+
+def test_names_are_whole_in_a_locale_that_is_not_utf8(duel):
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*BUCKLER, "odds", duel("Ælin", "ゴブリン")]
+    ran = subprocess.run(command, capture_output=True, env=os.environ | locale, check=True)
+    assert "Ælin (broadsword) on ゴブリン" in ran.stdout.decode()
+    assert ran.stderr == b""
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["odds", "analyze", "compare", "sweep", "tournament", "advise", "export", "export card", "export log", "export anydice", "rules", "rules list", "rules show", "rules new", "rules schema"],
+)
+def test_every_help_has_an_example(buckler, command):
+    assert f"buckler {command}" in buckler(f"{command} --help").out.partition("Example")[2]
+
+
+def interrupted(arguments, once, **environment):
+    """Run on a terminal, press Ctrl-C once that shows a word, and return all that it showed."""
+    screen, terminal = os.openpty()
+    with subprocess.Popen(
+        [*BUCKLER, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"} | environment,
+        # A test runner in the background passes on that Ctrl-C is to be ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            shown, deadline = b"", time.monotonic() + 120
+            while once not in shown and process.poll() is None and time.monotonic() < deadline:
+                shown += os.read(screen, 4096) if select.select([screen], [], [], 0.1)[0] else b""
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=10)[0], process.returncode) == (b"", 130)
+            while select.select([screen], [], [], 0)[0]:
+                shown += os.read(screen, 4096)
+        finally:
+            process.kill()
+            os.close(screen)
+            os.close(terminal)
+    assert once in shown
+    assert b"Stopped." in shown
+    assert b"Traceback" not in shown
+    return shown
+
+
+@posix
+def test_ctrl_c_stops_a_long_sample_and_gives_the_cursor_back():
+    shown = interrupted(ENDLESS, b"Analyzing")
+    assert shown.rfind(b"\x1b[?25h") > shown.rfind(b"\x1b[?25l") >= 0
+
+
+@posix
+def test_the_first_run_says_that_it_compiles_and_can_be_stopped(tmp_path):
+    interrupted(ENDLESS, b"Compiling", BUCKLER_CACHE=str(tmp_path / "empty"))
