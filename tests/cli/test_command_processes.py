@@ -45,7 +45,23 @@ def test_names_are_whole_in_a_locale_that_is_not_utf8(duel):
 
 @pytest.mark.parametrize(
     "command",
-    ["odds", "analyze", "compare", "sweep", "tournament", "advise", "export", "export card", "export log", "export anydice", "rules", "rules list", "rules show", "rules new", "rules schema"],
+    [
+        "odds",
+        "analyze",
+        "compare",
+        "sweep",
+        "tournament",
+        "advise",
+        "export",
+        "export card",
+        "export log",
+        "export anydice",
+        "rules",
+        "rules list",
+        "rules show",
+        "rules new",
+        "rules schema",
+    ],
 )
 def test_every_help_has_an_example(buckler, command):
     assert f"buckler {command}" in buckler(f"{command} --help").out.partition("Example")[2]
