@@ -7,8 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from buckler.analysis.odds import fight_odds, odds
+    from buckler.analysis.advise import Advice, advise
+    from buckler.analysis.analyze import analyze
+    from buckler.analysis.compare import compare
+    from buckler.analysis.odds import fight_odds, odds, odds_table
+    from buckler.analysis.outlook import Outlook, outlook
     from buckler.analysis.results import Analysis, Comparison
+    from buckler.analysis.sweep import Sweep, sweep
+    from buckler.analysis.tournament import Tournament, tournament
     from buckler.errors import (
         AmbiguousError,
         BucklerError,
@@ -18,45 +24,93 @@ if TYPE_CHECKING:
         UnreadableError,
     )
     from buckler.files.fight import load_fight, parse_fight, revise
+    from buckler.files.json_schema import fight_schema, rules_schema
     from buckler.files.rules import load_rules, parse_rules, rules_names
+    from buckler.files.starters import fight_starter, rules_starter
     from buckler.files.writing import fight_text, rules_text
-    from buckler.games.odds import ExchangeOdds, FightOdds, ReactionOdds
+    from buckler.games.odds import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
     from buckler.games.schema import Fight
+    from buckler.reports.card import anydice_program, rules_card
+    from buckler.reports.log import log_text
+    from buckler.table import (
+        Encounter,
+        ForbiddenError,
+        NotFoundError,
+        StaleError,
+        StorageError,
+        Store,
+    )
 
 _HOMES = {
-    "analysis.odds": "fight_odds odds",
+    "analysis.advise": "Advice advise",
+    "analysis.analyze": "analyze",
+    "analysis.compare": "compare",
+    "analysis.odds": "fight_odds odds odds_table",
+    "analysis.outlook": "Outlook outlook",
     "analysis.results": "Analysis Comparison",
+    "analysis.sweep": "Sweep sweep",
+    "analysis.tournament": "Tournament tournament",
     "errors": "AmbiguousError BucklerError FileError IllegalError TooLargeError UnreadableError",
     "files.fight": "load_fight parse_fight revise",
+    "files.json_schema": "fight_schema rules_schema",
     "files.rules": "load_rules parse_rules rules_names",
+    "files.starters": "fight_starter rules_starter",
     "files.writing": "fight_text rules_text",
-    "games.odds": "ExchangeOdds FightOdds ReactionOdds",
+    "games.odds": "ExchangeOdds FightOdds OddsTable ReactionOdds",
     "games.schema": "Fight",
+    "reports.card": "anydice_program rules_card",
+    "reports.log": "log_text",
+    "table": "Encounter ForbiddenError NotFoundError StaleError StorageError Store",
 }
 
 __all__ = [
+    "Advice",
     "AmbiguousError",
     "Analysis",
     "BucklerError",
     "Comparison",
+    "Encounter",
     "ExchangeOdds",
     "Fight",
     "FightOdds",
     "FileError",
+    "ForbiddenError",
     "IllegalError",
+    "NotFoundError",
+    "OddsTable",
+    "Outlook",
     "ReactionOdds",
+    "StaleError",
+    "StorageError",
+    "Store",
+    "Sweep",
     "TooLargeError",
+    "Tournament",
     "UnreadableError",
+    "advise",
+    "analyze",
+    "anydice_program",
+    "compare",
     "fight_odds",
+    "fight_schema",
+    "fight_starter",
     "fight_text",
     "load_fight",
     "load_rules",
+    "log_text",
     "odds",
+    "odds_table",
+    "outlook",
     "parse_fight",
     "parse_rules",
     "revise",
+    "rules_card",
     "rules_names",
+    "rules_schema",
+    "rules_starter",
     "rules_text",
+    "sweep",
+    "tournament",
 ]
 
 if not TYPE_CHECKING:
