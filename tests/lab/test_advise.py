@@ -25,7 +25,7 @@ class Play(NamedTuple):
 def policy(dodges):
     """Even visits to each health and damage, where `dodges(own, foe, damage)` decides."""
     own, foe = np.indices((41, 41))
-    alive = (own > 0) & (foe > 0)
+    alive = own > 0
     return [
         Play({"beat": 3, "damage": damage, "blows": 1}, option, 0.001 * (alive & taken))
         for damage in (5, 10, 20, 30)
@@ -44,6 +44,11 @@ def test_bands_are_cut_where_play_changes():
     assert [cell.option for cell in chart.cells] == ["absorb", "dodge", "absorb", "absorb"]
     assert chart.agreement == pytest.approx(1)
     assert sum(cell.per_fight for cell in chart.cells) == pytest.approx(0.001 * 4 * 40 * 40)
+
+
+def test_what_is_done_once_the_foe_is_down_is_left_out():
+    (cell,) = chart_of(policy(lambda own, foe, damage: foe > 0), ICONOCLAST).cells
+    assert (cell.option, cell.share) == ("dodge", 1)
 
 
 def test_a_cell_says_when_it_depends_on_what_the_chart_leaves_out():

@@ -124,7 +124,9 @@ def test_even_at_a_value_between_values_or_never():
 
 
 def test_even_for_each_value_of_the_other_field():
-    evens = sweep(MIRROR, {"A.dx": range(9, 14), "B.dx": [10, 12]}).even
+    result = sweep(MIRROR, {"A.dx": range(9, 14), "B.dx": [10, 12, 15]})
+    evens = result.even
+    assert result.summary.endswith("12.0 when B.dx = 12, and never when B.dx = 15.")
     assert [(even.value, even.given) for even in evens] == [(10, {"B.dx": 10}), (12, {"B.dx": 12})]
 
 

@@ -82,7 +82,7 @@ class _Visits(NamedTuple):
 def chart_of(plays: Sequence["Play"], lab: Lab) -> Chart:
     layout = lab.LAYOUT
     titles = layout.words[layout.rows], layout.words[layout.columns]
-    plays = [play for play in plays if len(play.options) > 1 and (play.visits > 0).any()]
+    plays = [play for play in plays if len(play.options) > 1 and len(_met(play)[0])]
     if not plays:
         return Chart((), titles[0], (), titles[1], (), ())
     occasions = [lab.occasion(play.situation, play.options) for play in plays]
@@ -112,8 +112,14 @@ def chart_of(plays: Sequence["Play"], lab: Lab) -> Chart:
     return Chart(tuple(panels), titles[0], rows, titles[1], columns, tuple(cells))
 
 
+def _met(play: "Play") -> tuple[Ints, Ints]:
+    """The healths at which a play is made. Once the foe is down, any that survives is as good."""
+    own, foe = np.nonzero(play.visits[:, 1:] > 0)
+    return own, foe + 1
+
+
 def _flatten(plays: Sequence["Play"], panels: list[int], options: list[int]) -> _Visits:
-    places = [np.nonzero(play.visits > 0) for play in plays]
+    places = [_met(play) for play in plays]
     counts = [len(own) for own, _ in places]
     facts = {
         HEALTH: np.concatenate([own for own, _ in places]),

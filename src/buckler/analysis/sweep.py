@@ -169,7 +169,12 @@ class Sweep(Shown):
             ends = dict.fromkeys(
                 f"{even.value:.1f} when {describe(even.given)}" for even in (first, last)
             )
-            return f"The fight is even at {about}{first.field} = {' and at '.join(ends)}."
+            (other,) = first.given
+            met = {even.given[other] for even in evens}
+            never = [value for value in self.axes[other] if value not in met]
+            rest = f", and never when {describe({other: never[0]})}" if never else ""
+            rest += f" or at {len(never) - 1} more of its values" * (len(never) > 1)
+            return f"The fight is even at {about}{first.field} = {' and at '.join(ends)}{rest}."
         if len(evens) > 1:
             span = f"{first.value:.1f} and last at {last.value:.1f}"
             return f"The fight is even more than once: first at {about}{first.field} = {span}."

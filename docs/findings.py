@@ -1,0 +1,177 @@
+"""The tables and charts of findings.md that set several results side by side.
+
+    python docs/findings.py pace shields discount tuned terek
+
+Each name prints its tables and saves its chart in docs/images.
+"""
+
+import sys
+from pathlib import Path
+from statistics import fmean
+
+import buckler
+from buckler.games.lab import lab_of
+from buckler.reports.charts import svg
+from buckler.reports.document import Bars, Chart, Heat, Point, Tile
+
+SHIELDS = ("small", "large", "tower")
+HABITS = ("absorb", "dodge", "deflect")
+
+
+def save(name, title, subtitle, *panels):
+    file = Path(__file__).parent / "images" / f"findings-{name}.svg"
+    file.write_text(svg(Chart(title, subtitle, panels)), encoding="utf-8")
+
+
+def show(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def house_rule(text):
+    return buckler.parse_rules(f'extends = "tft-block"\n{text}')
+
+
+def field(rules, charge=False):
+    """A tournament of 90 builds: each weapon at just the ST it needs, unarmored or in leather."""
+    rules = buckler.load_rules(rules)
+    entrants = tuple(
+        build
+        for build in lab_of(rules).builds(rules, 24, "all", charge)
+        if build.armor in ("none", "leather")
+        and build.weapon != "dagger"
+        and build.st == max(8, rules.st_needed(rules.weapons[build.weapon]))
+    )
+    result = buckler.tournament(roster=buckler.Fight(rules, entrants))
+    return [(it.fighter, rules.weapons[it.fighter.weapon], it.score) for it in result.builds]
+
+
+def shield_edges(rules):
+    """The points that each shield adds to a one-handed build's score."""
+    scores = [(build.shield, score) for build, arm, score in field(rules) if arm.hands == 1]
+    bare, *others = (fmean(s for worn, s in scores if worn == it) for it in ("none", *SHIELDS))
+    return [100 * (score - bare) for score in others]
+
+
+def styles(rules, charge=False):
+    """The mean score of each way to fight."""
+    names = {
+        ("sword", 1, "small"): "sword, shield",
+        ("sword", 2, "none"): "two-handed sword",
+        ("axe", 2, "none"): "battleaxe",
+        ("pole", 2, "none"): "poles",
+    }
+    scores = [((arm.kind, arm.hands, it.shield), score) for it, arm, score in field(rules, charge)]
+    return {name: fmean(s for key, s in scores if key == style) for style, name in names.items()}
+
+
+def by_dx(rules, measure, axis):
+    """One measure of the example duel, by both fighters' DX and the rules."""
+    swept = buckler.sweep(buckler.load_fight("duel"), {"*.dx": "8..16:2", "rules": rules})
+    bars = [
+        Point(f"DX {row['*.dx']}", measure(row), row["rules"], f"{measure(row):.2f}")
+        for row in swept.rows()
+    ]
+    for name in rules:
+        show(axis, name, *(bar.label for bar in bars if bar.series == name))
+    return Bars("Both fighters' DX", axis, bars, percent=False)
+
+
+def pace():
+    rules = ["tft", "tft-simple-block", "tft-block"]
+    by_dx(rules, lambda row: row["mean_rolls"], "Mean rolls")
+    save(
+        "pace",
+        "The simple Block stalls at high DX; the matrix does not.",
+        "The example duel, with both fighters at each DX. Exact.",
+        by_dx(rules, lambda row: row["mean_rounds"], "Mean rounds"),
+    )
+
+
+def shields():
+    variants = {
+        "tft": "tft",
+        "tft-simple-block": "tft-simple-block",
+        "tft-block: +1 +2 +3": "tft-block",
+        "tuned-block": "tuned-block",
+    }
+    for large, tower in ((2, 4), (2, 5), (3, 5)):
+        gear = f"[shields]\nlarge.defense = {large}\ntower.defense = {tower}"
+        variants[f"tft-block: +1 +{large} +{tower}"] = house_rule(gear)
+    bars = []
+    for name, rules in variants.items():
+        edges = dict(zip(SHIELDS, shield_edges(rules), strict=True))
+        show(name, *(f"{edge:+.1f}" for edge in edges.values()))
+        bars += [Point(name, edge, shield, f"{edge:+.1f}") for shield, edge in edges.items()]
+    save(
+        "shields",
+        "Under the matrix, +1, +2 and +3 make a bigger shield no better than a small one.",
+        "One-handed builds in a field of 90, against the same builds with no shield. Exact.",
+        Bars("Rules and defense bonuses", "Points of score that the shield adds", bars, False),
+    )
+
+
+def discount():
+    def swords_only(less, ruling="stock"):
+        options = {"blockers": "swords-and-shields", "st_discount": less, "no_block": ruling}
+        return buckler.load_rules("tft-block", options)
+
+    variants = {"base game": "tft", "any weapon blocks": "tft-block"}
+    for name, ruling in (("swords only", "stock"), ("no_block = failure", "failure")):
+        variants |= {f"{name}, {less} ST less": swords_only(less, ruling) for less in range(4)}
+    variants["tuned-block"] = "tuned-block"
+    tiles = []
+    for name, rules in variants.items():
+        scores = styles(rules)
+        scores["poles, charging"] = styles(rules, charge=True)["poles"]
+        show(name, *(f"{score:.1%}" for score in scores.values()))
+        tiles += [Tile(style, name, score, f"{score:.0%}") for style, score in scores.items()]
+    save(
+        "discount",
+        "Axes and poles need no discount to match the two-handed sword; all trail a shield.",
+        "Mean score of each way to fight, in a field of 90 builds. Exact.",
+        Heat("Way to fight", "Rules", "Score", tiles, middle=0.5),
+    )
+
+
+def tuned():
+    rules = ["tft", "tft-block", "tuned-block"]
+    by_dx(rules, lambda row: row["mean_rounds"], "Mean rounds")
+    save(
+        "tuned",
+        "The tuned Block brings dropped and broken weapons near the base game's rates.",
+        "The example duel, with both fighters at each DX. Exact.",
+        by_dx(rules, lambda row: row["mean_drops"], "Weapons dropped in a fight"),
+        by_dx(rules, lambda row: row["mean_breaks"], "Weapons broken in a fight"),
+    )
+
+
+def terek():
+    """Terek's habits against many Cades, each of whom plays his best."""
+    fight = buckler.load_fight("cade-and-terek")
+    for pa, combat in ((30, 5), (35, 25), (39, 50)):
+        for trauma in (10, 20):
+            cade = {"pa": pa, "combat": combat, "trauma": trauma, "tactics": "best"}
+            changes = {f"Cade.{key}": value for key, value in cade.items()}
+            (advice,) = buckler.advise(buckler.revise(fight, changes=changes), "Terek").fighters
+            scores = {habit.tactics: habit.score for habit in advice.habits}
+            chart = advice.chart
+            (cell,) = (
+                cell
+                for cell in chart.cells
+                if (cell.panel, cell.row) == ("Beat 3", chart.rows[-1]) and holds(cell.column, 20)
+            )
+            figures = (f"{it:.3%}" for it in (advice.score, *map(scores.get, HABITS)))
+            show(pa + combat, trauma, *figures, cell.option)
+
+
+def holds(band, number):
+    low, _, high = band.replace("+", "–999").partition("–")
+    return band == "any" or int(low) <= number <= int(high or low)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (pace, shields, discount, tuned, terek)}
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(__doc__)
+    for chosen in sys.argv[1:] or parts:
+        parts[chosen]()

@@ -1,0 +1,60 @@
+"""The figures of docs/findings.md that are quick to work out, as that page states them."""
+
+from pathlib import Path
+
+import pytest
+
+from buckler import load_fight, load_rules, odds, revise
+from buckler.analysis.advise import advise
+from buckler.analysis.analyze import analyze
+from buckler.analysis.sweep import sweep
+
+PAGE = (Path(__file__).parents[2] / "docs" / "findings.md").read_text(encoding="utf-8")
+RULES = ("tft", "tft-simple-block", "tft-block", "tuned-block")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("BUCKLER_HOME", str(tmp_path))
+
+
+def row(*cells):
+    return f"| {' | '.join(cells)} |"
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_example_duel(rules):
+    it = analyze(load_fight("duel", rules=rules))
+    figures = f"{it.mean_rounds:.1f} {it.p90_rounds} {it.mean_rolls:.1f}"
+    lost = f"{it.mean_drops:.2f} {it.mean_breaks:.2f}"
+    assert row(f"`{rules}`", *figures.split(), *lost.split()) in PAGE
+
+
+def test_stalling():
+    swept = sweep(load_fight("duel"), {"*.dx": [16], "rules": RULES})
+    rounds = [round(each["mean_rounds"], 1) for each in swept.rows()]
+    assert rounds == [2.5, 23.6, 5.4, 9.4]
+    assert all(f"{each}" in PAGE for each in rounds)
+
+
+@pytest.mark.parametrize("rules", ["tft", "tft-block", "tuned-block"])
+def test_one_attack(rules):
+    chances = odds(rules, attack=11, defense=None if rules == "tft" else 11).to_json()["outcomes"]
+    groups = (("hit", "double", "triple"), ("double", "triple"), ("drop",), ("break",))
+    figures = (f"{sum(chances[it]['p'] for it in group):.1%}" for group in groups)
+    assert row(f"`{rules}`", *figures) in PAGE
+
+
+def test_the_tuned_block_changes_only_cells_that_cost_a_weapon():
+    post, tuned = (load_rules(name).matrix.model_dump() for name in RULES[2:])
+    cells = (pair for level in post for pair in zip(post[level], tuned[level], strict=True))
+    assert [pair for pair in cells if pair[0] != pair[1]] == [("drop", "block")] * 2
+
+
+def test_terek_does_worst_by_deflecting():
+    cade = {"Cade.trauma": 10, "Cade.tactics": "best"}
+    (terek,) = advise(revise(load_fight("cade-and-terek"), changes=cade), "Terek").fighters
+    scores = {habit.tactics: habit.score for habit in terek.habits}
+    figures = (terek.score, scores["absorb"], scores["dodge"], scores["deflect"])
+    assert row("60", "10", *(f"{each:.3%}" for each in figures)) in PAGE
+    assert terek.habits[-1].tactics == "deflect"
