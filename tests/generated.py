@@ -42,13 +42,14 @@ _TFT_WEAPON = some(
 )
 
 
-def _tft_fighter(health, tactics):
+def _tft_fighter(health, tactics, lean):
+    """With `lean` he has no backup, which keeps a party small enough to enumerate."""
     return some(
         {
             "st": st.integers(2, health),
             "dx": st.integers(8, 17),
             "weapon": st.sampled_from(["one", "two", "none"]),
-            "backup": st.sampled_from(["none", "none", "one", "two"]),
+            "backup": st.just("none") if lean else st.sampled_from(["none", "one", "two"]),
             "stun_at": st.integers(1, 4),
             "fall_at": st.integers(1, 5),
             "tactics": st.sampled_from(tactics),
@@ -65,7 +66,7 @@ def _tft_fighter(health, tactics):
     )
 
 
-def tft_fights(sides="AB", health=5, tactics=("standard",)):
+def tft_fights(sides="AB", health=5, tactics=("standard",), lean=False):
     document = some(
         {
             "rules": st.sampled_from(["tft", "tft-simple-block", "tft-block"]),
@@ -75,7 +76,9 @@ def tft_fights(sides="AB", health=5, tactics=("standard",)):
         approach=st.integers(0, 2),
         matrix=some(CS=_ROW, S=_ROW, F=_ROW, CF=_ROW),
     )
-    fighters = st.lists(_tft_fighter(health, tactics), min_size=len(sides), max_size=len(sides))
+    fighters = st.lists(
+        _tft_fighter(health, tactics, lean), min_size=len(sides), max_size=len(sides)
+    )
     return st.builds(_fight, document, fighters, st.just(sides))
 
 

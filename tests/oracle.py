@@ -1,5 +1,6 @@
 """Brute force over a state machine, sharing nothing with the solver or the kernels."""
 
+import os
 from collections import defaultdict
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy.sparse.linalg import splu
 from buckler.dice import D100, Throw
 from buckler.games import game_of
 from buckler.games.play import Decision, End, Lot, Roll
+
+MOST_ANSWERS = int(os.environ.get("BUCKLER_ANSWERS", 20_000))
 
 
 class TooBig(Exception):
@@ -24,7 +27,13 @@ def _ways(game, state, asked):
         goal = min(99, max(0, asked.goal))
         return [[(Throw(n), 0.01) for n in range(1, goal + 1)] + [(Throw(100), 1 - goal / 100)]]
     if isinstance(asked, Roll):
-        return [[(throw, ways / asked.dice.ways) for throw, ways in asked.outcomes()]]
+        # Between 6 and 15, only the side of the goal and what is critical tell totals apart.
+        alike = defaultdict(list)
+        for throw, ways in asked.outcomes():
+            plain = asked.goal is not None and 5 < throw.total < 16
+            kind = (throw.total <= asked.goal, throw.total % 5 == 0) if plain else throw.total
+            alike[kind, throw.alike >= asked.alike].append((throw, ways / asked.dice.ways))
+        return [[(same[0][0], sum(chance for _, chance in same)) for same in alike.values()]]
     best = state.fight.fighters[asked.fighter].tactics == "best"
     plays = game.tactics.plays(state, asked) if best else [game.tactics.habit(state, asked)]
     return [[(option, 1 / len(play)) for option in play] for play in plays]
@@ -33,7 +42,7 @@ def _ways(game, state, asked):
 class Oracle:
     """Every state that a fight can reach. A row is one way on from a state."""
 
-    def __init__(self, fight, start=None, most_answers=60_000):
+    def __init__(self, fight, start=None, most_answers=MOST_ANSWERS):
         self.fight, game = fight, game_of(fight.rules)
         start = start or game.machine.start(fight)[0]
         last_round = max(fight.approach, start.round) + 2

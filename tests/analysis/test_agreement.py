@@ -19,20 +19,20 @@ from buckler.games import game_of
 from buckler.games.play import End
 from buckler.ladder.solver import Solver
 
-# For a deeper search than the quick one: BUCKLER_EXAMPLES=300 pytest tests/analysis
+# For a deeper search: BUCKLER_EXAMPLES=100 BUCKLER_ANSWERS=99000 pytest tests/analysis
 EXAMPLES = settings(max_examples=int(os.environ.get("BUCKLER_EXAMPLES", 12)))
 MEANS = ("mean_rounds", "mean_rolls", "mean_drops", "mean_breaks")
 FIGHTS = 20_000
 
 FIXED_FIGHTS = {
     "tft duel": tft_fights(),
-    "tft party": tft_fights("ABB", health=3),
-    "tft three sides": tft_fights("ABC", health=2),
+    "tft party": tft_fights("ABB", health=3, lean=True),
+    "tft three sides": tft_fights("ABC", health=2, lean=True),
     "iconoclast duel": iconoclast_fights(),
 }
 BEST_FIGHTS = {
     "tft duel": tft_fights(health=4, tactics=("best", "best", "standard")),
-    "tft party": tft_fights("ABB", health=2, tactics=("best", "standard")),
+    "tft party": tft_fights("ABB", health=2, tactics=("best", "standard"), lean=True),
     "iconoclast duel": iconoclast_fights(tactics=("best", "best", "best", *FIXED)),
 }
 DUELS = st.one_of(tft_fights(health=9), iconoclast_fights(health=30, scale=3))

@@ -45,7 +45,7 @@ def analyze(
         try:
             return exact.exact_analysis(fight, exact.solve(fight, seconds, progress))
         except TooLargeError:
-            notes = ("Sampled, because the fight is too large to solve exactly in good time.",)
+            notes = ("This fight is too large to solve exactly in good time.",)
     if solver and method != "sample":
         return exact.exact_analysis(fight, solver)
     if solver:

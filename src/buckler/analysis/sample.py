@@ -49,7 +49,7 @@ def tally_fights(
     threads: int = 1,
     progress: Progress | None = None,
 ) -> Tally:
-    """Sample so many `fights`, or fewer if every side's chance to win has the `precision` by then."""
+    """Sample so many `fights`, or fewer if each side's chance has the `precision` by then."""
     total = new_tally(len(fight.sides), len(fight.fighters))
     share = 0.0
     with closing(_blocks(fight, sampler, seed, fights, threads)) as blocks:

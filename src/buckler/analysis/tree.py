@@ -70,7 +70,7 @@ class Tree:
         return after
 
     def values(self, seconds: float) -> list[float]:
-        """What each start is worth to the first side. Settles which way `best` takes at each fork."""
+        """What each start is worth to the first side. Settles `best`'s way at each fork."""
         worth = {state: float(wins[0] - wins[1:].sum()) / 2 for state, wins in self.ends.items()}
         if self.rests:
             self.solver = exact.solver_from(list(self.rests), seconds)
@@ -97,7 +97,8 @@ class Tree:
             if state not in self.forks:
                 return {state: 1.0}
             if state not in found:
-                found[state] = merged = defaultdict(float)
+                merged: defaultdict[Any, float] = defaultdict(float)
+                found[state] = merged
                 for after, chance in self.forks[state].ways[self.taken.get(state, 0)].items():
                     for leaf, share in below(after).items():
                         merged[leaf] += chance * share

@@ -66,7 +66,7 @@ def _watch(
     told = False
     with _bar(doing) as draw:
         while thread.is_alive():
-            time.sleep(_TICK)
+            thread.join(_TICK)
             if compiles.is_set() and not told:
                 told = True
                 print("Compiling for this machine; only the first run waits.", file=sys.stderr)

@@ -7,7 +7,7 @@ import numpy as np
 
 from buckler.games.play import State
 from buckler.games.targeting import CODES, RANDOM, SPREAD, WEAKEST, appeal
-from buckler.jit import Array, inline, inline_rules, record_type
+from buckler.jit import Array, inline, inline_rules, record_type, wide
 from buckler.jit.sampling import DRAW, below, private, private_like
 
 NO_FOE = -1
@@ -113,7 +113,7 @@ def settled_foe(crowd: Crowd, who: int) -> int:
     member = crowd.members[who]
     if member.targeting == RANDOM:
         return NO_FOE
-    foe = np.int64(member.foe if member.targeting == SPREAD else crowd.sides[member.side].weakest)
+    foe = wide(member.foe if member.targeting == SPREAD else crowd.sides[member.side].weakest)
     return int(foe) if foe != NO_FOE and crowd.members[foe].up else NO_FOE
 
 
@@ -134,7 +134,7 @@ def _most_appealing(crowd: Crowd, who: int) -> int:
             member.targeting, crowd.members[other].health, crowd.claims[member.side, other]
         )
         # One number ranks foes before others, then by appeal, then by file order, with no branch.
-        lowest = min(lowest, (np.int64(not is_foe(crowd, who, other)) << 50) + (rank << 16) + other)
+        lowest = min(lowest, (wide(not is_foe(crowd, who, other)) << 50) + (rank << 16) + other)
     return lowest & 0xFFFF
 
 

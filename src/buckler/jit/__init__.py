@@ -23,6 +23,10 @@ Array: TypeAlias = Any
 """A numpy array, often of records, whose fields a kernel reads as attributes."""
 Record: TypeAlias = Any
 
+wide = cast(Callable[[Any], int], np.int64)
+index = cast(Callable[[Any], int], np.uint32)
+"""Casts for kernels, where `int` keeps a number's width. An `index` needs no check for -1."""
+
 # Without numba's runtime nothing is reference-counted, and so kernels cannot allocate.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^from (buckler[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -77,12 +81,12 @@ def inline_rules(*functions: Callable[..., Any]) -> None:
 
 
 class _Helper(CPUDispatcher):  # type: ignore[misc]
-    """Takes every integer as 64 bits wide, so it is not compiled again for each width and literal."""
+    """Takes every integer as 64 bits wide, so that it is not compiled again for each width."""
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         plain = map(numba.types.unliteral, args)
-        wide = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in plain)
-        return super().get_call_template(tuple(wide), kws)
+        widened = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in plain)
+        return super().get_call_template(tuple(widened), kws)
 
 
 def _helper(function: Function, **options: object) -> Function:

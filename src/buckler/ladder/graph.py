@@ -10,7 +10,7 @@ from buckler.errors import TooLargeError
 from buckler.jit import Array, Record, inline, inline_rules
 
 NOBODY, FIRST_SIDE, SECOND_SIDE, SCRIPT = range(4)
-"""Who picks a node's move: it has one; a side, for its best score; or `Graph.scripts`."""
+"""Who picks a node's move: it has one; a side, for its best score; or `Graph.script`."""
 DOWN, WEAK, HALE = range(3)
 BANDS = 9
 MOST_FIGHTERS = 10
@@ -61,9 +61,8 @@ class Graph(NamedTuple):
     """A fight for the solver. Healths count from 0 for down; up to `weak` is the band WEAK.
 
     The solver needs least memory if few nodes follow wounds to the second of the two healths.
-    `counts` has the mean rolls, drops and breaks of each edge. `scripts` gives, for each SCRIPT
-    node, the move by first and second health, in an array that broadcasts to both.
-    `describe` gives a choosing node's Choice.
+    `counts` has the mean rolls, drops and breaks of each edge. `script` gives a SCRIPT node's
+    move by first and second health, and `describe` a choosing node's Choice.
     """
 
     nodes: Array
@@ -72,7 +71,7 @@ class Graph(NamedTuple):
     counts: Array
     roots: Sequence[Root]
     weak: int = 0
-    scripts: Mapping[int, Array] | None = None
+    script: Callable[[int], Array] | None = None
     describe: Callable[[int], "Choice"] | None = None
 
 

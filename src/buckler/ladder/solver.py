@@ -12,7 +12,7 @@ from buckler.jit.sampling import Sampler
 from buckler.ladder.arrange import arrange, band_at
 from buckler.ladder.ended import count_ended
 from buckler.ladder.flow import Flowing, descend
-from buckler.ladder.graph import BANDS, FIRST_SIDE, NOBODY, SECOND_SIDE, Graph, too_large
+from buckler.ladder.graph import BANDS, FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, Graph, too_large
 from buckler.ladder.lanes import LANES, ROUNDS, TOTAL
 from buckler.ladder.values import Valuing, climb
 from buckler.ladder.walk import Walking, walk
@@ -55,8 +55,8 @@ class Solver:
         self.choices = self._by_rung(
             self._sizes.width * (choosers[NOBODY] < len(graph.nodes)), np.uint8
         )
-        if graph.scripts:
-            self._write_scripts()
+        if graph.script:
+            self._write_scripts(graph.script)
 
     def values(self, payoffs: Array, optimize: bool = False, record: Array = None) -> Array:
         """What each root is worth, given each ending's payoff; a fight with no end is worth 0.
@@ -65,10 +65,17 @@ class Solver:
         """
         sizes, roots = self._sizes, np.empty(len(self.ladder.roots))
         work = Valuing(
-            optimize, payoffs, self.choices, roots, _NO_RECORD if record is None else record,
-            np.empty(sizes.store), np.empty(sizes.width), np.empty(len(self.ladder.moves)),
-            np.empty(sizes.group_hubs), self._pool,
-        )  # fmt: skip
+            optimize=optimize,
+            payoffs=payoffs,
+            choices=self.choices,
+            root_values=roots,
+            record=_NO_RECORD if record is None else record,
+            store=np.empty(sizes.store),
+            here=np.empty(sizes.width),
+            gains=np.empty(len(self.ladder.moves)),
+            hub_values=np.empty(sizes.group_hubs),
+            pool=self._pool,
+        )
         for start, stop in self._pass(upward=True):
             climb(self.ladder, work, start, stop)
         return roots
@@ -119,16 +126,16 @@ class Solver:
         self._reserve(self._rungs[0] * self._rungs[1] * width * np.dtype(kind).itemsize)
         return np.zeros((*self._rungs, width), kind)
 
-    def _write_scripts(self) -> None:
-        bands = self.bands()
-        within = [np.ix_((bands == band).any(1), (bands == band).any(0)) for band in range(BANDS)]
-        for node, script in (self.graph.scripts or {}).items():
-            seconds, firsts = within[self.graph.nodes["band"][node]]
-            if seconds.size and firsts.size:
-                rungs = np.s_[seconds.min() : seconds.max() + 1, firsts.min() : firsts.max() + 1]
-                self.choices[..., self.slots[node]][rungs] = np.broadcast_to(script.T, self._rungs)[
-                    rungs
-                ]
+    def _write_scripts(self, script: Callable[[int], Array]) -> None:
+        bands, nodes = self.bands(), self.graph.nodes
+        scripted = np.flatnonzero(nodes["chooser"] == SCRIPT).tolist()
+        for done, node in enumerate(scripted):
+            if self._progress:
+                self._progress(done / len(scripted))
+            moves = script(node).T[: self._rungs[0], : self._rungs[1]]
+            np.copyto(
+                self.choices[..., self.slots[node]], moves, "unsafe", bands == nodes["band"][node]
+            )
 
     def _pass(self, upward: bool) -> Iterator[tuple[int, int]]:
         """Start a pass over the ladder, and cut it into runs of columns."""
@@ -145,11 +152,21 @@ class Solver:
     def _flowing(self, weights: Array, record: Array) -> Flowing:
         sizes = self._sizes
         return Flowing(
-            True, weights, self.choices, _rows(self._endings), np.zeros(self._endings),
-            np.zeros(len(self.ladder.moves)), _NO_RECORD if record is None else record,
-            self._by_rung(sizes.hubs), _rows(sizes.store), _rows(sizes.width),
-            _rows(sizes.group_hubs), _rows(sizes.group_hubs), np.empty(sizes.group_hubs), self._pool,
-        )  # fmt: skip
+            opening=True,
+            weights=weights,
+            choices=self.choices,
+            ended=_rows(self._endings),
+            trapped=np.zeros(self._endings),
+            taken=np.zeros(len(self.ladder.moves)),
+            record=_NO_RECORD if record is None else record,
+            carried=self._by_rung(sizes.hubs),
+            store=_rows(sizes.store),
+            here=_rows(sizes.width),
+            arriving=_rows(sizes.group_hubs),
+            leaving=_rows(sizes.group_hubs),
+            visits=np.empty(sizes.group_hubs),
+            pool=self._pool,
+        )
 
     def _descend(self, work: Flowing) -> None:
         for start, stop in self._pass(upward=False):

@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from buckler.jit import Array, Record, expanded, inline, kernel
+from buckler.jit import Array, Record, expanded, inline, kernel, wide
 from buckler.ladder.arrange import Ladder, stored_at
 from buckler.ladder.graph import FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, bands_of, is_end
 from buckler.ladder.loops import factor, follow, solve_values
@@ -18,7 +16,7 @@ _MOST_PASSES = 10_000
 
 
 class Valuing(NamedTuple):
-    """A climb. `payoffs` is by ending; `record`, unless empty, takes every value by rung and slot."""
+    """A climb. `payoffs` is by ending; `record`, unless empty, takes values by rung and slot."""
 
     optimize: bool
     payoffs: Array
@@ -67,11 +65,11 @@ def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
 def _value_alone(ladder: Ladder, work: Valuing, node: Record, first: int, second: int) -> float:
     if is_end(node):
         return float(work.payoffs[node.down])
-    free, move = _is_free(work, node), np.int64(node.first_move)
+    free, move = _is_free(work, node), wide(node.first_move)
     if node.chooser != NOBODY and not free:
         move += work.choices[second, first, node.slot]
     best = 0.0
-    for other in range(move, np.int64(node.end_move) if free else move + 1):
+    for other in range(move, wide(node.end_move) if free else move + 1):
         work.gains[other] = _wounds_worth(ladder, work, ladder.moves[other], first, second)
         worth = _worth(ladder, work, other)
         if other == move or _is_better(node, worth, best):

@@ -1,6 +1,6 @@
 """Beats, blows and reactions, as functions of integers that the kernels compile too.
 
-What depends on a die is arithmetic and not `if`, which in a kernel costs a wrong guess half the time.
+What depends on a die is arithmetic, since in a kernel an `if` is guessed wrong half the time.
 """
 
 ABSORB, DODGE, DEFLECT = range(3)

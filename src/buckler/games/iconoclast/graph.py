@@ -7,7 +7,7 @@ when the blows land, or earlier if a fighter who plays `best` would have seen th
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from math import prod
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,8 @@ from buckler.ladder.graph import (
 
 _EDGES_BUILT_A_SECOND = 60_000
 _EDGES_SOLVED_A_SECOND = 250_000_000
+_WATCHFUL = ("auto", "best")
+"""The tactics that look at more than the blows."""
 
 Volley = tuple[Blow, ...]
 
@@ -75,13 +77,12 @@ def duel_graph(states: Sequence[State], seconds: float) -> Graph:
         tuple(max(0, state.bodies[who].health) * state.up(who) for who in duel.axes)
         for state in states
     ]
-    scripted = np.flatnonzero(graph.nodes["chooser"] == SCRIPT).tolist()
     return graph._replace(
         roots=[
             Root(root.node, (first, second))
             for root, (first, second) in zip(graph.roots, healths, strict=True)
         ],
-        scripts={node: duel.script(keys[node]) for node in scripted},
+        script=lambda node: duel.script(keys[node]),
         describe=lambda node: duel.describe(keys[node]),
     )
 
@@ -99,12 +100,13 @@ class _Duel:
         self.axes = (0, 1) if self.sheets[0].pa >= self.sheets[1].pa else (1, 0)
         self.has_beat = [[state.has_beat(who, beat) for beat in range(7)] for who in (0, 1)]
         self.plights = [plight(state, who) for who in (0, 1)]
+        # Blows that are met one by one, by gear that never wears, do the same in any order.
+        self.any_order = [it.each and set(it.wear) <= {0, NEVER_WEARS} for it in self.plights]
         self.sent = cache(self._sent)
         self.volleys = cache(self._volleys)
         self.results = cache(self._results)
         self.blind_results = cache(self._blind_results)
         self.advance = cache(self._advance)
-        self.thumb = cache(self._thumb)
 
     def root(self, state: State) -> Moment:
         first, second = (
@@ -134,13 +136,16 @@ class _Duel:
             beats = (6, 1, 2) if self.has_beat[who][3] else (6, 1, 2, 4)
             attacks = max(1, sum(self.has_beat[1 - who][beat] for beat in beats))
             merges = self._merges(who, wear)
-            wears.append(count)
-            volleys.append(
-                len(damages) * attacks * 1.5 if merges else (1 + len(damages)) ** attacks
+            sequences = (
+                comb(len(damages) + attacks, attacks)
+                if self.any_order[who]
+                else (1 + len(damages)) ** attacks
             )
+            wears.append(count)
+            volleys.append(len(damages) * attacks * 1.5 if merges else sequences)
         tactics = [sheet.tactics for sheet in self.sheets]
         edges = sum(
-            60 * count if plan in ("auto", "best") else 200
+            60 * count if plan in _WATCHFUL else 200
             for plan, count in zip(tactics, volleys, strict=True)
         )
         edges += 25 * prod(volleys) * ("best" in tactics)
@@ -159,7 +164,7 @@ class _Duel:
             return Node([Move(self._onward(moment))], band, hub)
         who = turns[0]
         corner, plan = corners[who], self.sheets[who].tactics
-        if plan not in ("auto", "best") or corner.lockout:
+        if plan not in _WATCHFUL or corner.lockout:
             results = self.blind_results(who, corner._replace(lockout=bool(corner.lockout)))
             return Node([self._move(moment, results)], band)
         for seen in (who, 1 - who) if plan == "best" else (who,):
@@ -175,13 +180,18 @@ class _Duel:
         return Node(moves, band, chooser=FIRST_SIDE + side if plan == "best" else SCRIPT)
 
     def script(self, moment: Moment) -> Array:
-        """The rule of thumb's reaction at each Trauma."""
+        """The rule of thumb's reaction at each pair of Traumas."""
         assert moment.turns
-        who = moment.turns[0]
-        by_trauma = self.thumb(
-            who, moment.beat, moment.corners[who], moment.corners[1 - who].wear.weapon > 0
-        )
-        return by_trauma[None, :] if self.axes.index(who) else by_trauma[:, None]
+        who, state = moment.turns[0], self.state._replace(beat=moment.beat)
+        for each, corner in enumerate(moment.corners):
+            state = state.with_body(each, state.bodies[each]._replace(wear=corner.wear))
+        weighing = tactics.weigh(state, who, self._plight(who, moment.corners[who]))
+        own, foes = np.ogrid[: self.top[who] + 1, : self.top[1 - who] + 1]
+        rescues = np.zeros((len(weighing.prospects), *own.shape), int)
+        for trauma in range(1, min(weighing.harm, self.top[who]) + 1):
+            rescues[:, trauma, 0] = weighing.rescues(trauma)
+        by_trauma = weighing.choice(own, foes, list(rescues))
+        return by_trauma.T if self.axes.index(who) else by_trauma
 
     def describe(self, moment: Moment) -> Choice:
         assert moment.turns
@@ -190,14 +200,6 @@ class _Duel:
         situation = {"beat": moment.beat, "damage": sum(blow.damage for blow in danger.blows)}
         options = tuple(REACTIONS[reaction] for reaction in danger.reactions())
         return Choice(who, self.axes.index(who), situation, options)
-
-    def _thumb(self, who: int, beat: int, corner: Corner, foe_armed: bool) -> Array:
-        state = self._armed(1 - who, foe_armed)._replace(beat=beat)
-        weighing = tactics.weigh(state, who, self._plight(who, corner))
-        by_trauma = np.full(self.top[who] + 1, weighing.choice(weighing.harm + 1), np.uint8)
-        for trauma in range(1, min(weighing.harm, self.top[who]) + 1):
-            by_trauma[trauma] = weighing.choice(trauma)
-        return by_trauma
 
     def _armed(self, who: int, armed: bool) -> State:
         body = self.state.bodies[who]
@@ -224,9 +226,8 @@ class _Duel:
 
     def _order_is_by_lot(self) -> bool:
         """Whether a tie needs a lot: only if one's choice can depend on how the other's went."""
-        watchers = ("best", "auto") if self.state.fight.rules.options.parry_wear else ("best",)
         tie = self.sheets[0].pa == self.sheets[1].pa
-        return tie and any(sheet.tactics in watchers for sheet in self.sheets)
+        return tie and any(sheet.tactics in _WATCHFUL for sheet in self.sheets)
 
     def _reactors(self, beat: int, corners: Corners) -> tuple[int, ...]:
         return tuple(
@@ -327,7 +328,7 @@ class _Duel:
                     longer = (*volley[:-1], blow._replace(damage=volley[-1].damage + blow.damage))
                 else:
                     longer = (*volley, blow) if blow else volley
-                volleys[longer] += so_far * chance
+                volleys[tuple(sorted(longer)) if self.any_order[who] else longer] += so_far * chance
         return volleys
 
     def _results(

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from buckler.games.iconoclast import blows, thumb
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.tables import AUTO, Brawl
-from buckler.jit import expanded, inline, inline_rules
+from buckler.jit import expanded, inline, inline_rules, routine, wide
 from buckler.jit.sampling import BREAKS, ROLLS, Run, below
 
 inline_rules(
@@ -18,7 +16,13 @@ inline_rules(
     blows.worn,
     thumb.merit,
     thumb.pick,
-    thumb.rescue,
+    thumb.attack_worth,
+    thumb.keeps_off,
+    thumb.price,
+    thumb.punch,
+    blows.blow_damage,
+    blows.is_reaction_beat,
+    blows.next_beat,
     thumb.saving,
 )
 
@@ -36,12 +40,12 @@ def _threat(brawl: Brawl, who: int, first: int) -> Threat:
     """The roll against the blows from `first` on. Its damage is 0 if none of them is seen."""
     body = brawl.bodies[who]
     if not brawl.each:
-        return Threat(body.seen * (first == 0), np.int64(body.bonus), np.int64(body.blows))
-    for number in range(first, np.int64(body.blows)):
+        return Threat(body.seen * (first == 0), wide(body.bonus), wide(body.blows))
+    for number in range(first, wide(body.blows)):
         blow = brawl.blows[who, number]
         if not blow.unseen:
-            return Threat(np.int64(blow.damage), np.int64(blow.bonus), number + 1)
-    return Threat(np.int64(0), np.int64(0), np.int64(body.blows))
+            return Threat(wide(blow.damage), wide(blow.bonus), number + 1)
+    return Threat(wide(0), wide(0), wide(body.blows))
 
 
 @inline
@@ -64,14 +68,9 @@ def _means(brawl: Brawl, who: int, reaction: int) -> tuple[int, int]:
 
 @expanded
 def choose(brawl: Brawl, who: int, beat: int, locked: bool) -> int:
-    tactics, threat = np.int64(brawl.sheets[who].tactics), _threat(brawl, who, 0)
+    tactics, threat = wide(brawl.sheets[who].tactics), _threat(brawl, who, 0)
     if tactics == AUTO:
-        if locked or not threat.damage:
-            return ABSORB
-        harm = _harm(brawl, who)
-        return thumb.pick(
-            _merit(brawl, who, beat, DODGE, harm), _merit(brawl, who, beat, DEFLECT, harm)
-        )
+        return ABSORB if locked or not threat.damage else _rule_of_thumb(brawl, who, beat)
     target, capacity = _means(brawl, who, tactics)
     hopeful = False
     while True:
@@ -83,18 +82,37 @@ def choose(brawl: Brawl, who: int, beat: int, locked: bool) -> int:
         threat = _threat(brawl, who, threat.end)
 
 
+@routine
+def _rule_of_thumb(brawl: Brawl, who: int, beat: int) -> int:
+    sheet, harm, foe = brawl.sheets[who], _harm(brawl, who), first_seen_sender(brawl, who)
+    trauma, foe_member = brawl.crowd.members[who].health, brawl.crowd.members[foe]
+    own_punch, foe_punch = _punch(brawl, who, foe), _punch(brawl, foe, who)
+    foe_trauma = foe_member.health * foe_member.up
+    attack = thumb.attack_worth(own_punch, foe_punch, brawl.sheets[foe].riposte, trauma, foe_trauma)
+    dodge = deflect = 0.0
+    for reaction in range(DODGE, DEFLECT + 1):
+        base, capacity = _means(brawl, who, reaction)
+        saved, rescues, riposte = 0.0, 0, 1.0 if sheet.riposte and reaction == DEFLECT else 0.0
+        damage, bonus, end = _threat(brawl, who, 0)
+        while damage:
+            saved += thumb.saving(reaction, damage, base + bonus, min(capacity, harm))
+            riposte *= thumb.keeps_off(reaction, damage, base + bonus, capacity, damage) / 100
+            rescues += thumb.keeps_off(reaction, damage, base + bonus, capacity, harm - trauma + 1)
+            damage, bonus, end = _threat(brawl, who, end)
+        price = thumb.price(beat, sheet.cost[reaction], sheet.has_beat, brawl.sheets[foe].has_beat)
+        merit = thumb.merit(
+            thumb.Offer(saved, riposte), rescues, price, attack, foe_punch, sheet.defense
+        )
+        dodge, deflect = (merit, deflect) if reaction == DODGE else (dodge, merit)
+    return wide(thumb.pick(dodge, deflect))
+
+
 @inline
-def _merit(brawl: Brawl, who: int, beat: int, reaction: int, harm: int) -> float:
-    target, capacity = _means(brawl, who, reaction)
-    needed, saved, rescued = harm - brawl.crowd.members[who].health + 1, 0.0, 0
-    threat = _threat(brawl, who, 0)
-    while threat.damage:
-        saved += thumb.saving(reaction, threat.damage, target + threat.bonus, min(capacity, harm))
-        rescued += thumb.rescue(reaction, threat.damage, target + threat.bonus, capacity, needed)
-        threat = _threat(brawl, who, threat.end)
-    sender = first_seen_sender(brawl, who)
-    pressure = brawl.weapons[sender, int(brawl.bodies[sender].weapon > 0)].pressure
-    return thumb.merit(saved, rescued, brawl.sheets[who].tempo[beat, reaction], pressure)
+def _punch(brawl: Brawl, who: int, victim: int) -> thumb.Punch:
+    sheet, body = brawl.sheets[victim], brawl.bodies[victim]
+    weapon = brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
+    dv = sheet.armor_dv * (body.armor > 0) + sheet.cover_dv * (body.cover > 0)
+    return thumb.punch(brawl.sheets[who].attack, weapon.multiplier, weapon.max_damage, dv)
 
 
 @inline

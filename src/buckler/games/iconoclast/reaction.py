@@ -1,8 +1,8 @@
 """One reaction: the rolls that it takes, what gets through, and the exact spread of both."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from buckler.games.iconoclast import blows
@@ -75,10 +75,8 @@ class Plight(NamedTuple):
     def result(self, reaction: int, averted: Sequence[int], log: list[str] | None = None) -> Result:
         """What gets through when each roll has `averted` so much. `log` takes the arithmetic."""
         weapon, shield, armor, cover = self.wear
-        if reaction == DEFLECT:
-            left = blows.worn(self.capacity(reaction), sum(averted))
-            tool = deflector(self.fighter, self.wear)
-            weapon, shield = (weapon, left) if isinstance(tool, Shield) else (left, shield)
+        if reaction == DEFLECT and (capacity := self.capacity(reaction)) != NEVER_WEARS:
+            weapon, shield, _, _ = self._deflected(self.wear, capacity - sum(averted))
         armor_dv = self.fighter.armor.dv if self.fighter.armor else 0
         cover_dv = self.fighter.cover.dv if self.fighter.cover else 0
         rolls, spare, taken, seen = iter(averted), 0, 0, 0
@@ -115,18 +113,43 @@ class Plight(NamedTuple):
 
     def _spread_blow_by_blow(self, reaction: int, threats: list[Threat]) -> Counter[Result]:
         # Paths that agree so far are merged, or many blows would have too many of them.
-        paths = {Result(0, self.wear, False): (tuple[int, ...](), 1)}
-        seen = [place for place, blow in enumerate(self.blows) if not blow.unseen]
-        for threat, end in zip(threats, [*seen[1:], len(self.blows)], strict=True):
-            so_far, earlier, paths = self._replace(blows=self.blows[:end]), paths, {}
-            for path, path_ways in earlier.values():
-                capacity = blows.worn(self.capacity(reaction), sum(path))
-                options = averted_ways(reaction, threat.damage, total(threat.terms), capacity)
+        # Each has its damage, what is left to deflect with, its armor and cover, and whether clean.
+        whole = self.capacity(reaction)
+        paths = {(0, whole, self.wear, reaction == DEFLECT): 1}
+        rolls = iter(threats)
+        for blow in self.blows:
+            target = None if blow.unseen else total(next(rolls).terms)
+            lands = cache(partial(self._land, blow))
+            earlier, paths = paths, defaultdict(int)
+            for (damage, capacity, wear, clean), path_ways in earlier.items():
+                options = (
+                    [(0, 1)]
+                    if target is None
+                    else averted_ways(reaction, blow.damage, target, capacity)
+                )
                 for amount, ways in options:
-                    longer = (*path, amount)
-                    key = so_far.result(reaction, longer)
-                    paths[key] = (longer, paths.get(key, ((), 0))[1] + path_ways * ways)
-        return Counter({result: ways for result, (_, ways) in paths.items()})
+                    more, worn, _ = lands(wear, amount)
+                    still_clean = clean and (blow.unseen or amount == blow.damage)
+                    paths[damage + more, blows.worn(capacity, amount), worn, still_clean] += (
+                        path_ways * ways
+                    )
+        results: Counter[Result] = Counter()
+        for (damage, capacity, wear, clean), ways in paths.items():
+            results[
+                Result(
+                    damage, self._deflected(wear, capacity) if reaction == DEFLECT else wear, clean
+                )
+            ] += ways
+        return results
+
+    def _land(self, blow: Blow, wear: Wear, averted: int) -> Result:
+        """One blow's way through cover and armor."""
+        return self._replace(blows=(blow,), wear=wear).result(DODGE, [averted])
+
+    def _deflected(self, wear: Wear, capacity: int) -> Wear:
+        """His wear, with so much `capacity` left in what he deflected with."""
+        with_shield = isinstance(deflector(self.fighter, self.wear), Shield)
+        return wear._replace(shield=capacity) if with_shield else wear._replace(weapon=capacity)
 
 
 def plight(state: State, fighter: int, modifier: int = 0) -> Plight:

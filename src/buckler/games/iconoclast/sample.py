@@ -17,7 +17,7 @@ from buckler.jit.sampling import (
     record,
 )
 
-inline_rules(blows.blow_bonus, blows.blow_damage, blows.is_reaction_beat, blows.lockout_after)
+inline_rules(blows.blow_bonus, blows.lockout_after)
 
 
 @kernel

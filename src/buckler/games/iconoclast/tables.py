@@ -6,7 +6,6 @@ import numpy as np
 
 from buckler.games import crowd
 from buckler.games.crowd import Crowd
-from buckler.games.iconoclast import thumb
 from buckler.games.iconoclast.blows import (
     BEATS,
     NEVER_WEARS,
@@ -16,7 +15,6 @@ from buckler.games.iconoclast.blows import (
 )
 from buckler.games.iconoclast.schema import FIST
 from buckler.games.iconoclast.state import State, base_target, cost
-from buckler.games.iconoclast.tactics import pressure
 from buckler.games.play import total
 from buckler.jit import Array, record_type
 from buckler.jit.sampling import private_like
@@ -27,15 +25,12 @@ SHEET = record_type(
     "i4 attack defense ranged_defense shield_bonus armor_dv cover_dv tactics pa",
     "? riposte unseen",
     ("cost", "i4", len(REACTIONS)),
-    ("tempo", "f8", (BEATS + 1, len(REACTIONS))),
     ("has_beat", "u1", BEATS + 1),
 )
-WEAPON = record_type(
-    "f8 pressure", "i4 multiplier max_damage deflect_bonus foe_defense", "? deflects ranged"
-)
+WEAPON = record_type("i4 multiplier max_damage deflect_bonus foe_defense", "? deflects ranged")
 BODY = record_type("i4 weapon shield armor cover free_at seen bonus", "u4 blows")
-"""Capacities left; the first beat, counting from 0, that he is not locked out of; and of the blows on
-their way to him, the sum of those `seen`, the lowest `bonus` among them, and how many there are."""
+"""Capacities left; the first beat, counting from 0, that he is not locked out of; and of the
+blows on their way to him, the sum of those `seen`, their lowest `bonus`, and the count of all."""
 BLOW = record_type("u4 sender", "i4 damage bonus", "? unseen no_cover")
 RIPOSTE = record_type("u4 attacker defender")
 _MOST_BLOWS_A_FOE = 7
@@ -78,8 +73,9 @@ def brawl(state: State) -> Brawl:
         (*body.wear, max(body.lockout, acted[who]), 0, NEVER_WEARS, 0)
         for who, body in enumerate(state.bodies)
     ]
-    # Who reacts first shows only in the order of ripostes, and in what `auto` sees of worn weapons.
+    # Who reacts first shows only in the order of ripostes, and in what `auto` sees of his foe.
     riposters = [sheet.pa for sheet in sheets if sheet.riposte]
+    watchful = any(sheet.tactics not in REACTIONS for sheet in sheets)
     return Brawl(
         np.array([_sheet(state, who) for who in fighters], SHEET),
         np.array(
@@ -87,7 +83,7 @@ def brawl(state: State) -> Brawl:
         ),
         np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32),
         options.several_blows == "each",
-        options.parry_wear or len(set(riposters)) < len(riposters),
+        watchful or len(set(riposters)) < len(riposters),
         state.beat,
         np.array(bodies, BODY),
         first_blows,
@@ -115,7 +111,7 @@ def _blow(state: State, who: int, number: int) -> tuple[int, ...]:
 
 
 def _sheet(state: State, who: int) -> tuple[object, ...]:
-    sheet, early = state.fight.fighters[who], state.fight.rules.options.react_before_first_beat
+    sheet = state.fight.fighters[who]
     costs, beats = [cost(sheet, reaction) for reaction in range(len(REACTIONS))], range(BEATS + 1)
     return (
         total(base_target(state, who, "attack")),
@@ -125,10 +121,6 @@ def _sheet(state: State, who: int) -> tuple[object, ...]:
         *(layer.dv if layer else 0 for layer in (sheet.armor, sheet.cover)),
         REACTIONS.index(sheet.tactics) if sheet.tactics in REACTIONS else AUTO,
         *(sheet.pa, sheet.riposte, sheet.unseen, costs),
-        [
-            [thumb.tempo(beat, lost, sheet.opening_beat, sheet.sixth_beat, early) for lost in costs]
-            for beat in beats
-        ],
         [state.has_beat(who, beat) for beat in beats],
     )
 
@@ -136,7 +128,6 @@ def _sheet(state: State, who: int) -> tuple[object, ...]:
 def _weapon(state: State, who: int, whole: bool) -> tuple[object, ...]:
     weapon = state.fight.fighters[who].weapon if whole else FIST
     return (
-        pressure(state, who, weapon),
         *(weapon.multiplier, weapon.max_damage or NEVER_WEARS, weapon.deflect_bonus),
         *(weapon.foe_defense, weapon.deflects, weapon.ranged),
     )

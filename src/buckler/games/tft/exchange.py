@@ -1,6 +1,6 @@
 """One exchange: from the dice and the final DX values to an outcome, and its exact odds."""
 
-from collections import Counter
+from collections import defaultdict
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -151,7 +151,7 @@ def level_ways(grading: Grading, dx: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def _stock_ways(dice: Dice, dx: int, natural: bool) -> tuple[tuple[Outcome, int], ...]:
-    ways: Counter[Outcome] = Counter()
+    ways: defaultdict[Outcome, int] = defaultdict(int)
     for total, count in dice.totals():
         ways[stock_outcome(dice, total, dx, natural)] += count
     return tuple(ways.items())

@@ -20,7 +20,7 @@ from buckler.games.tft.tables import (
     Tables,
 )
 from buckler.games.tft.turn import Actor
-from buckler.jit import Array, Record, expanded, inline, kernel, record_type, routine
+from buckler.jit import Array, Record, expanded, index, inline, kernel, record_type, routine, wide
 from buckler.jit.sampling import (
     BREAKS,
     DROPS,
@@ -100,9 +100,7 @@ def sample(tables: Tables, melee: Melee, run: Run) -> None:
 def _work_out_postures(tables: Tables, melee: Melee) -> None:
     for who, body in enumerate(melee.bodies):
         turn.new_round(body)
-        for stance in range(
-            np.int64(tables.sheets[who].end_stance - tables.sheets[who].first_stance)
-        ):
+        for stance in range(wide(tables.sheets[who].end_stance - tables.sheets[who].first_stance)):
             for weak in range(2):
                 body.stance, body.health = stance, WEAK_AT + 1 - weak
                 it = turn.actor(tables, who, body)
@@ -121,7 +119,7 @@ def _work_out_postures(tables: Tables, melee: Melee) -> None:
 def _posture(tables: Tables, melee: Melee, who: int) -> Record:
     body = melee.bodies[who]
     return melee.postures[
-        tables.sheets[who].first_stance + body.stance, np.uint8(body.health <= WEAK_AT)
+        tables.sheets[who].first_stance + body.stance, index(body.health <= WEAK_AT)
     ]
 
 
@@ -129,17 +127,17 @@ def _posture(tables: Tables, melee: Melee, who: int) -> Record:
 def _enqueue(melee: Melee, queue: int, who: int, up: bool) -> None:
     melee.queues[queue, melee.queued[queue]] = who
     melee.queued[queue] += up
-    melee.filled[queue >> 6] |= np.int64(up) << (queue & 63)
+    melee.filled[queue >> 6] |= wide(up) << (queue & 63)
 
 
 @inline
 def _dequeue(melee: Melee, queue: int, stream: Array) -> int:
     """Draw one from a queue by lot."""
-    place = np.uint32(below(stream, melee.queued[queue]))
+    place = index(below(stream, melee.queued[queue]))
     melee.queued[queue] -= 1
     who = melee.queues[queue, place]
     melee.queues[queue, place] = melee.queues[queue, melee.queued[queue]]
-    melee.filled[queue >> 6] ^= np.int64(melee.queued[queue] == 0) << (queue & 63)
+    melee.filled[queue >> 6] ^= wide(melee.queued[queue] == 0) << (queue & 63)
     return int(who)
 
 
@@ -151,7 +149,7 @@ def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
         _enqueue(melee, _posture(tables, melee, fighter).queue[charge], fighter, member.up)
     for word in range(len(melee.filled)):
         while melee.filled[word]:
-            queue = np.uint16(64 * word + trailing_zeros(melee.filled[word]))
+            queue = index(64 * word + trailing_zeros(melee.filled[word]))
             who = _dequeue(melee, queue, run.stream)
             it, posture = turn.actor(tables, who, melee.bodies[who]), _posture(tables, melee, who)
             able = melee.crowd.members[who].up & (melee.crowd.sides_up[0] > 1) & (not it.body.acted)
@@ -169,7 +167,7 @@ def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
 def _attack(
     tables: Tables, melee: Melee, who: int, it: Actor, own: Record, round: int, run: Run
 ) -> bool:
-    target = np.uint32(crowd.take_foe(melee.crowd, who, run.stream))
+    target = index(crowd.take_foe(melee.crowd, who, run.stream))
     foe, his = turn.actor(tables, target, melee.bodies[target]), _posture(tables, melee, target)
     guard = his.guard[own.ranged]
     if turn.counts_blocks(tables) or foe.body.defending:
@@ -216,13 +214,13 @@ def _can_hurt(tables: Tables, melee: Melee, who: int, other: int) -> bool:
     body, foe = melee.bodies[who], melee.bodies[other]
     own, theirs, blocks, found = body.stance, foe.stance, foe.blocks, False
     mine, his = tables.sheets[who], tables.sheets[other]
-    for stance in range(np.int64(mine.end_stance - mine.first_stance)):
+    for stance in range(wide(mine.end_stance - mine.first_stance)):
         body.stance = stance
         it = turn.actor(tables, who, body)
         if not melee.reaches[mine.first_stance + own, stance] or it.stance.actions[0, 0] != ATTACK:
             continue
         most = it.weapon.dice * it.weapon.sides + it.weapon.add
-        for foe_stance in range(np.int64(his.end_stance - his.first_stance)):
+        for foe_stance in range(wide(his.end_stance - his.first_stance)):
             if not melee.reaches[his.first_stance + theirs, foe_stance]:
                 continue
             for earlier_blocks in range(len(melee.bodies) - 1 if turn.counts_blocks(tables) else 1):

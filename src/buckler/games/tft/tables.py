@@ -44,7 +44,6 @@ LOWEST_DX, HIGHEST_DX = 2, 19
 """Beyond these, more or less DX changes no roll."""
 NO_GUARD, DEFENDED = HIGHEST_DX + 1, HIGHEST_DX + 2
 """In place of a defense DX."""
-_KINDS: tuple[Kind, ...] = ("sword", "ranged", "natural")
 _MOST_ACTIONS = 3
 
 # What indexes another table is unsigned, which spares numba's check for negative indices.
@@ -89,11 +88,12 @@ class Tables(NamedTuple):
 
 
 def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[Stance, int]]]:
-    """The tables for a fight from any of these states, and the numbers of each fighter's stances."""
+    """The tables for a fight from any of these states, and each fighter's stances by number."""
     state = states[0]
     fight, rules = state.fight, state.fight.rules
     sheets, held, stances, numbers = [], [], [], []
     spreads: dict[Dice, int] = {}
+    kinds: dict[Kind, int] = {}
     stance_count = spread_size = 0
     for who, fighter in enumerate(fight.fighters):
         best = with_best and fighter.tactics == "best"
@@ -123,7 +123,7 @@ def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[
                 if dice not in spreads:
                     spreads[dice] = spread_size
                     spread_size += len(_spread(dice))
-            kind = _KINDS.index("sword" if weapon.melee else weapon.kind)
+            kind = kinds.setdefault("sword" if weapon.melee else weapon.kind, len(kinds))
             held.append(
                 (
                     *(
@@ -143,7 +143,7 @@ def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[
         np.array(held, WEAPON).reshape(len(sheets), -1),
         np.frombuffer(bytearray().join(stances), STANCE),
         np.concatenate([_spread(dice) for dice in spreads]),
-        _odds(exchange),
+        np.array([_odds(exchange, kind) for kind in kinds]),
         fight.approach,
         options.out_at,
         rules.defense != "stock",
@@ -161,23 +161,22 @@ def _spread(dice: Dice) -> Array:
 
 
 @lru_cache(maxsize=64)
-def _odds(rules: Procedure) -> Array:
+def _odds(rules: Procedure, kind: Kind) -> Array:
     dxs = range(HIGHEST_DX + 1)
-    guards = [*((level, False) for level in Level), (None, False), (None, True)]
+    guards = [*((level, False) for level in Level), (None, False), (None, rules.defense == "stock")]
     place = {outcome: number for number, outcome in enumerate(OUTCOMES)}
     rows = []
-    for kind in _KINDS:
-        for dx in dxs:
-            for guard, defended in guards:
-                row = [0] * len(OUTCOMES)
-                for outcome, ways in attack_ways(rules, dx, guard, kind, defended):
-                    row[place[outcome]] += ways
-                rows += row
-    by_level = np.array(rows, float).reshape(len(_KINDS), len(dxs), len(guards), -1)
+    for dx in dxs:
+        for guard, defended in guards:
+            row = [0] * len(OUTCOMES)
+            for outcome, ways in attack_ways(rules, dx, guard, kind, defended):
+                row[place[outcome]] += ways
+            rows += row
+    by_level = np.array(rows, float).reshape(len(dxs), len(guards), -1)
     by_level /= by_level.sum(axis=-1, keepdims=True)
     levels = np.array([level_ways(rules.grading, dx) for dx in dxs]) / rules.grading.dice.ways
-    by_dx = np.einsum("dl,kalo->kado", levels, by_level[:, :, : len(Level)])
-    return np.ascontiguousarray(np.concatenate([by_dx, by_level[:, :, len(Level) :]], axis=2))
+    by_dx = np.einsum("dl,alo->ado", levels, by_level[:, : len(Level)])
+    return np.concatenate([by_dx, by_level[:, len(Level) :]], axis=1)
 
 
 @lru_cache(maxsize=256)

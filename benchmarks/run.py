@@ -1,0 +1,226 @@
+"""Measures buckler beside Storm, icepool and d20, in one run. For Linux and macOS.
+
+    python benchmarks/run.py                  # everything
+    python benchmarks/run.py exact sampled    # some parts
+
+The answers are checked to agree. Each figure is a median of runs that alternate with the peer's.
+"""
+
+import argparse
+import tempfile
+from functools import partial
+from math import sqrt
+from statistics import mean, median
+
+import auto_tactics
+from harness import (
+    CASES,
+    EXPECTED,
+    HERE,
+    Peers,
+    agree,
+    as_json,
+    case,
+    forget_tables,
+    missed,
+    report,
+    run,
+    seconds,
+)
+
+import buckler
+from buckler.analysis.exact import score
+
+ICEPOOL_SECONDS = 90
+MODEL = str(HERE / "peers" / "tft-block.prism")
+
+
+def beside_storm(peers, work, repeats):
+    """The median seconds of `work`, and of Storm's duel: T."""
+    work()
+    ours, theirs = [], []
+    for _ in range(7):
+        theirs.append(peers.ask("storm", MODEL)[1])
+        ours += [seconds(work) for _ in range(repeats)]
+    return median(ours), median(theirs)
+
+
+def from_nothing(fight):
+    forget_tables()
+    return buckler.analyze(fight, method="exact")
+
+
+def exact():
+    with Peers() as peers:
+        agree(
+            "Storm",
+            from_nothing(case("tft-block")).win["Ragnar"],
+            peers.ask("storm", MODEL)[0],
+            1e-5,
+        )
+        for name, target in (("tft-block", 30), ("tft-both-best", 4)):
+            fight = case(name)
+            agree(
+                name, from_nothing(fight).score["Ragnar"], EXPECTED[name]["score"]["Ragnar"], 1e-8
+            )
+            ours, storm = beside_storm(peers, partial(from_nothing, fight), 10)
+            measured = f"T / {storm / ours:.1f} ({ours * 1e3:.1f} ms; T = {storm * 1e3:.0f} ms)"
+            report(f"exact `{name}`", measured, f"T / {target}", storm / ours >= target)
+        for name, within in (("ico-full-size", 3e-4), ("ico-full-size-best", 1e-8)):
+            fight = case(name)
+            agree(
+                name, from_nothing(fight).score["Josef"], EXPECTED[name]["score"]["Josef"], within
+            )
+            ours, storm = beside_storm(peers, partial(from_nothing, fight), 2)
+            peak = run("-m", "buckler", "analyze", CASES / f"{name}.toml")[1]
+            measured = f"{ours / storm:.2f} T ({ours * 1e3:.0f} ms), {peak:.0f} MB"
+            report(f"exact `{name}`", measured, "5 T, 300 MB", ours <= 5 * storm and peak < 300)
+
+
+def icepool():
+    fight = case("tft-block")
+    ours = buckler.analyze(fight)
+    took = median(seconds(partial(from_nothing, fight)) for _ in range(20))
+    with Peers() as peers:
+        agree(
+            "icepool",
+            sum(ours.ends_in[:2]),
+            peers.ask("icepool rounds", as_json(fight), 2)[0],
+            1e-12,
+        )
+        try:
+            win, theirs = peers.ask("icepool", as_json(fight), limit=ICEPOOL_SECONDS)
+        except TimeoutError:
+            measured = (
+                f"unfinished after {ICEPOOL_SECONDS} s: over {ICEPOOL_SECONDS / took:,.0f} × ours"
+            )
+        else:
+            agree("icepool", ours.win["Ragnar"], win, 1e-9)
+            measured = f"{theirs:.0f} s: {theirs / took:,.0f} × ours"
+    report("icepool on `tft-block`", measured)
+
+
+def sample(fight, fights, threads=1):
+    return buckler.analyze(fight, method="sample", fights=fights, seed=1, threads=threads)
+
+
+def sampled():
+    fights, peer_fights = 400_000, 1000
+    for name in ("tft-party", "ico-party"):
+        fight, winners, rates = case(name), [], []
+        result = sample(fight, fights)
+        if result != sample(fight, fights, threads=2):
+            raise SystemExit(f"{name}: two threads gave another result")
+        with Peers() as peers:
+            for _ in range(7):
+                more, theirs = peers.ask("d20", as_json(fight), peer_fights)
+                winners += more
+                ours = [fights / seconds(partial(sample, fight, fights, n)) for n in (1, 2)]
+                rates.append((peer_fights / theirs, *ours))
+        side = fight.sides[0]
+        agree("d20", result.win[side], winners.count(side) / len(winners), 2 / sqrt(len(winners)))
+        d20, one, two = map(median, zip(*rates, strict=True))
+        measured = f"{one / d20:.0f} × d20 ({one:,.0f} against {d20:,.0f} fights a second)"
+        report(f"sampled `{name}`", measured, "500 ×", one >= 500 * d20)
+        report("the same on two threads", f"{two / one:.2f} × one", "1.8 ×", two >= 1.8 * one)
+        command = ("-m", "buckler", "analyze", CASES / f"{name}.toml", "--fights")
+        few, many = (run(*command, count)[1] for count in (100_000, 10_000_000))
+        report(
+            "its memory, 0.1 and 10 million fights",
+            f"{few:.0f} and {many:.0f} MB",
+            "flat",
+            many < 1.1 * few,
+        )
+
+
+def crowd(fight, times):
+    copies = [
+        fighter.model_copy(update={"name": f"{fighter.name} {copy}"})
+        for fighter in fight.fighters
+        for copy in range(times)
+    ]
+    return buckler.Fight(fight.rules, tuple(copies), fight.approach)
+
+
+def growth():
+    def round_seconds(fight, fights):
+        rounds = sample(fight, fights).mean_rounds * fights
+        return median(seconds(partial(sample, fight, fights)) for _ in range(5)) / rounds
+
+    for name in ("tft-party", "ico-party"):
+        ratio = round_seconds(crowd(case(name), 10), 20_000) / round_seconds(case(name), 200_000)
+        report(
+            f"a round of `{name}`, ten times the fighters", f"{ratio:.1f} ×", "15 ×", ratio <= 15
+        )
+    for name in ("ico-full-size", "ico-full-size-best"):
+        large = buckler.revise(case(name), changes={"Josef.trauma": 285, "Bobby.trauma": 285})
+        times = [
+            [seconds(partial(from_nothing, it)) for it in (case(name), large)] for _ in range(5)
+        ]
+        usual, larger = map(median, zip(*times, strict=True))
+        ratio = larger / usual
+        report(f"exact `{name}`, Trauma 285 against 90", f"{ratio:.1f} ×", "15 ×", ratio <= 15)
+
+
+def start():
+    duel = CASES / "tft-block.toml"
+    commands = (
+        (1.5, "--help"),
+        (1.5, "odds", "--attack", 12, "--defense", 11),
+        (1.5, "play", duel),
+        (5, "analyze", duel),
+    )
+    with tempfile.TemporaryDirectory() as home:
+        for target, *command in commands:
+            ours = partial(run, "-m", "buckler", *command, BUCKLER_HOME=home)
+            times = [(ours()[0], run("-c", "import numba")[0]) for _ in range(9)]
+            took, numba = map(median, zip(*times, strict=True))
+            measured = f"{took / numba:.2f} × `import numba` ({took:.2f} s)"
+            report(f"start-up of `{command[0]}`", measured, f"{target} ×", took <= target * numba)
+    for name in ("tft-block", "tft-both-best", "tft-party", "ico-full-size-best", "ico-party"):
+        with tempfile.TemporaryDirectory() as cache:
+            took = run("-m", "buckler", "analyze", CASES / f"{name}.toml", BUCKLER_CACHE=cache)[0]
+        report(f"first run of `analyze {name}`, compiling", f"{took:.1f} s", "20 s", took < 20)
+
+
+def tournament():
+    duels = []
+
+    def play():
+        duels.append(buckler.tournament("tft-block", points=18, threads=1).to_json()["duels"])
+
+    score(case("tft-block"))
+    with Peers() as peers:
+        before = [peers.ask("storm", MODEL)[1] for _ in range(6)]
+        ours = seconds(play) / duels[0]
+        storm = median(before + [peers.ask("storm", MODEL)[1] for _ in range(5)])
+    report(
+        "a tournament's duel, on one core",
+        f"T / {storm / ours:.0f} ({ours * 1e3:.2f} ms, of {duels[0]:,})",
+        "T / 50",
+        storm >= 50 * ours,
+    )
+
+
+def auto():
+    lost = auto_tactics.losses(400, seed=2)["auto"]
+    measured = f"{mean(lost):.2f} points on average, {max(lost):.2f} at worst"
+    report(
+        "`auto` against `best`, 400 duels", measured, "1 and 5", mean(lost) <= 1 and max(lost) <= 5
+    )
+
+
+PARTS = {part.__name__: part for part in (exact, icepool, sampled, growth, start, tournament, auto)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    names = parser.parse_args().parts or PARTS
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"unknown part {unknown.pop()}")
+    print("| work | measured | target |\n|---|---|---|")
+    for name in names:
+        PARTS[name]()
+    raise SystemExit(f"Missed: {', '.join(missed)}" if missed else 0)
