@@ -157,6 +157,13 @@ def test_changed_rules_do_not_resume():
     assert tournament("tft-block", TFT, options={"parry_dx": -3}) == clean
 
 
+def test_a_duel_too_large_to_solve_is_named():
+    text = "name,pa,combat,trauma,armor.dv,armor.capacity\nA,40,40,9000,9,9000\nB,40,40,9000,9,9000"
+    with pytest.raises(BucklerError, match="B against A") as caught:
+        tournament(roster=parse_roster(text, rules="iconoclast"))
+    assert "--method" not in str(caught.value)
+
+
 def test_worker_processes_give_the_same_result(monkeypatch):
     roster = load_roster(SAMPLES / "roster-party.toml")
     alone = tournament(roster=roster, threads=1)

@@ -173,7 +173,8 @@ class Sweep(Shown):
             met = {even.given[other] for even in evens}
             never = [value for value in self.axes[other] if value not in met]
             rest = f", and never when {describe({other: never[0]})}" if never else ""
-            rest += f" or at {len(never) - 1} more of its values" * (len(never) > 1)
+            if len(never) > 1:
+                rest += f" or {never[1]}" if len(never) == 2 else f" or {len(never) - 1} others"
             return f"The fight is even at {about}{first.field} = {' and at '.join(ends)}{rest}."
         if len(evens) > 1:
             span = f"{first.value:.1f} and last at {last.value:.1f}"

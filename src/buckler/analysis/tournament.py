@@ -167,7 +167,9 @@ class _Duels:
             try:
                 scores.append(float(score(Fight(self.rules, (first, second), self.approach))))
             except TooLargeError as error:
-                raise TooLargeError(f"{first.name} against {second.name}: {error}") from None
+                # A tournament has no --method to fall back on.
+                cause = str(error).partition("; use --method")[0]
+                raise TooLargeError(f"{first.name} against {second.name}: {cause}") from None
         return scores
 
 

@@ -1,7 +1,7 @@
 """A game's part of the designer's lab: its starting builds, and how its best play is charted."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, cast
 
 from buckler.games import game_of
 from buckler.games.schema import BaseFighter, BaseRules
@@ -50,3 +50,11 @@ class Lab(Protocol):
 
 def lab_of(rules: BaseRules) -> Lab:
     return cast(Lab, game_of(rules).part("lab"))
+
+
+if TYPE_CHECKING:
+    from buckler.games.iconoclast import lab as iconoclast
+    from buckler.games.tft import lab as tft
+
+    # The type checker holds each part to its interface.
+    _PARTS: tuple[Lab, Lab] = tft, iconoclast
