@@ -1,7 +1,12 @@
 """The `buckler` command: parse, call, show."""
 
+INTERRUPTED = 130
+
 
 def main() -> None:
-    from buckler.cli.app import run
+    try:
+        from buckler.cli.app import run
 
-    run()
+        run()
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None

@@ -36,7 +36,7 @@ IdArgument = Annotated[
 
 @group.callback(invoke_without_command=True)
 def _encounters(context: typer.Context, json: JsonOption = False) -> None:
-    """List, rename, delete, export and import saved encounters, or start a second fight.
+    """Manage saved encounters, or start a second fight.
 
     \b
     Examples:

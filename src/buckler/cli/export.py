@@ -14,7 +14,7 @@ from buckler.words import quoted
 
 group = typer.Typer(
     no_args_is_help=True,
-    help="""Take things elsewhere: a rules card, a fight's log, an AnyDice program.
+    help="""Export a rules card, a fight's log or an AnyDice program.
 
     The commands that give results export them themselves, with --format, --report and --csv.
 

@@ -43,7 +43,7 @@ def command(
     report: ReportOption = None,
     csv: CsvOption = None,
 ) -> None:
-    """Exact odds of one attack or reaction, or of every attack in a fight.
+    """Exact odds of one attack or reaction, or of a fight's attacks.
 
     \b
     Examples:

@@ -32,7 +32,7 @@ def command(
     report: ReportOption = None,
     csv: CsvOption = None,
 ) -> None:
-    """The result as one or two fields vary, and where the fight is even.
+    """The result as one or two fields vary, and where it is even.
 
     \b
     Examples:

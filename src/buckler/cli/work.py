@@ -9,10 +9,10 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
 
+from buckler.cli import INTERRUPTED
+
 T = TypeVar("T")
 Progress = Callable[[float], None]
-
-INTERRUPTED = 130
 
 _TICK = 0.02
 _QUIET_SECONDS = 1.0

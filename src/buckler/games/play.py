@@ -83,6 +83,13 @@ ATTACK_WORDS = ("modifier", "facing", "unseen", "no_cover", "extra_dice")
 OTHER_WORDS = ("modifier", "check", "health_cost", "note")
 
 
+class Check(NamedTuple):
+    """The roll that the action `other` waits for."""
+
+    fighter: int
+    word: Word
+
+
 class Modifier(NamedTuple):
     """A named modifier to rolls, such as darkness. With no `fighters` it is on everyone."""
 

@@ -3,11 +3,23 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from buckler.games.iconoclast import kernels, machine, odds, schema, tactics
-    from buckler.games.kernels import Kernels
-    from buckler.games.odds import Odds
-    from buckler.games.play import Machine, Tactics
-    from buckler.games.schema import Schema
+    from buckler.games import parts
+    from buckler.games.iconoclast import (
+        anydice,
+        board,
+        card,
+        form,
+        kernels,
+        lab,
+        machine,
+        odds,
+        referee,
+        schema,
+        starter,
+        tactics,
+    )
 
     # The type checker holds each part to its interface.
-    _PARTS: tuple[Schema, Machine, Tactics, Odds, Kernels] = schema, machine, tactics, odds, kernels
+    _ = parts.Parts(
+        schema, machine, tactics, odds, kernels, referee, board, form, lab, card, anydice, starter
+    )

@@ -13,7 +13,6 @@ from buckler.games.iconoclast.odds import attack_odds, reaction_odds
 from buckler.games.iconoclast.reaction import Plight, plight
 from buckler.games.iconoclast.state import (
     Blow,
-    Check,
     State,
     Strike,
     attack_goal,
@@ -21,7 +20,7 @@ from buckler.games.iconoclast.state import (
     check_goal,
     cost,
 )
-from buckler.games.play import ATTACK, NO_WORD, Decision, Roll, Word, total, working
+from buckler.games.play import ATTACK, NO_WORD, Check, Decision, Roll, Word, total, working
 from buckler.games.referee import Card, Choice, Fighters, attack_choice, other_choice, percent
 from buckler.games.schema import Document
 

@@ -6,11 +6,12 @@ from buckler.games.iconoclast import blows, exchange
 from buckler.games.iconoclast.blows import ABSORB, REACTIONS
 from buckler.games.iconoclast.reaction import plight
 from buckler.games.iconoclast.schema import Fighter, Rules
-from buckler.games.iconoclast.state import Check, State, Strike, check_goal, first_state
+from buckler.games.iconoclast.state import State, Strike, check_goal, first_state
 from buckler.games.play import (
     ATTACK,
     NO_WORD,
     Answer,
+    Check,
     Decision,
     End,
     Event,

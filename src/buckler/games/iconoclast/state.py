@@ -5,7 +5,7 @@ from typing import NamedTuple
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.schema import FIST, Fighter, Layer, Rules, Shield, Weapon
-from buckler.games.play import NO_WORD, Modifier, Term, Word, modifier_terms
+from buckler.games.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
 from buckler.games.schema import Fight
 
 
@@ -59,13 +59,6 @@ class Guard(NamedTuple):
     reaction: int
     word: Word = NO_WORD
     averted: tuple[int, ...] = ()
-
-
-class Check(NamedTuple):
-    """The roll that the action `other` waits for."""
-
-    fighter: int
-    word: Word
 
 
 class State(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from buckler.games import targeting
 from buckler.games.odds import Pairing
-from buckler.games.play import ATTACK, NO_WORD, Decision, Roll, total, working
+from buckler.games.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
 from buckler.games.referee import (
     Card,
     Choice,
@@ -24,7 +24,6 @@ from buckler.games.tft.schema import NONE
 from buckler.games.tft.stance import weapon_name
 from buckler.games.tft.state import (
     Attack,
-    Check,
     State,
     attack_dx,
     attack_goal,

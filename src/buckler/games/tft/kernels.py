@@ -27,7 +27,8 @@ Numbers = list[dict[Stance, int]]
 
 _MOST_NODES = 1 << 21
 _PARTY_NODES_A_SECOND = 500_000
-_DUEL_NODES_A_SECOND = 60_000_000
+_DUEL_NODES_A_SECOND = 9_000_000
+_HEALTH_A_DESCENT = 8
 _EDGES_A_NODE = 12
 
 
@@ -41,28 +42,19 @@ def graph(states: Sequence[State], seconds: float) -> Graph:
     if len(fight.fighters) > MOST_FIGHTERS:
         raise too_large()
     rules, numbers = tables(states, with_best=True)
-    duel = len(fight.fighters) == 2
-    top = [max(state.bodies[who].health for state in states) for who in range(len(fight.fighters))]
-    rungs = prod(max(1, health - out_at) for who, health in enumerate(top) if states[0].up(who))
-    # Few of a fighter's stances are reached together with any one of another's.
-    expected = prod(max(1.0, len(stances) / 4) for stances in numbers) * 3 * len(numbers)
-    if duel:
-        most, expected = _MOST_NODES, 4 * expected
-        if rungs * expected / 4 > seconds * _DUEL_NODES_A_SECOND:
-            raise too_large()
-    else:
-        most, expected = min(_MOST_NODES, int(seconds * _PARTY_NODES_A_SECOND)), rungs * expected
-        if expected > 2 * most:
-            raise too_large()
+    healths = [
+        [body.health if state.up(who) else out_at for who, body in enumerate(state.bodies)]
+        for state in states
+    ]
+    top, duel = list(map(max, zip(*healths, strict=True))), len(fight.fighters) == 2
+    expected, most = _expected_nodes([health - out_at for health in top], numbers, seconds)
     last_round = fight.approach + 1 + any(fighter.charge for fighter in fight.fighters)
     starts = np.zeros((len(states), 1 + 2 * len(top)), np.uint64)
     for row, state in zip(starts, states, strict=True):
         row[:1].view(MOMENT)[0] = (min(state.round, last_round), 0, 0, 0)
         row[1:].view(BODY)[:] = _bodies(state, numbers)
-    capacity, roots = (
-        1 << int(min(most, 2 * expected + len(states))).bit_length(),
-        np.empty(len(states), np.int64),
-    )
+    capacity = 1 << int(min(most, 2 * expected) + len(states)).bit_length()
+    roots = np.empty(len(states), np.int64)
     while True:
         known, built = _room(capacity, top, last_round, duel)
         explore(rules, known, built, starts, roots)
@@ -72,18 +64,29 @@ def graph(states: Sequence[State], seconds: float) -> Graph:
         if capacity >= most:
             raise too_large()
         capacity *= 2
-    healths = [
-        (state.bodies[0].health - out_at, state.bodies[1].health - out_at) for state in states
-    ]
+    rungs = [(each[0] - out_at, each[1] - out_at) if duel else (0, 0) for each in healths]
     return Graph(
         *(built.nodes[:nodes], built.moves[:moves], built.edges[:edges], built.counts[:edges]),
-        [
-            Root(node, health) if duel else Root(node)
-            for node, health in zip(roots.tolist(), healths, strict=True)
-        ],
+        list(map(Root, roots.tolist(), rungs)),
         conditions.WEAK_AT - out_at,
         describe=partial(_describe, fight, rules, known, numbers),
     )
+
+
+def _expected_nodes(healths: list[int], numbers: Numbers, seconds: float) -> tuple[float, int]:
+    """A guess at the graph's size, and the most that it may have. Refuses what is too slow."""
+    rungs = prod(max(1, health) for health in healths)
+    # Few of a fighter's stances are reached together with any one of another's.
+    on_a_rung = prod(max(1.0, len(stances) / 4) for stances in numbers) * 3 * len(numbers)
+    if len(numbers) == 2:
+        descents = 1 + min(healths) / _HEALTH_A_DESCENT
+        if rungs * on_a_rung * descents > seconds * _DUEL_NODES_A_SECOND:
+            raise too_large()
+        return 4 * on_a_rung, _MOST_NODES
+    most = min(_MOST_NODES, int(seconds * _PARTY_NODES_A_SECOND))
+    if rungs * on_a_rung > 2 * most:
+        raise too_large()
+    return rungs * on_a_rung, most
 
 
 def sampler(state: State) -> Sampler:

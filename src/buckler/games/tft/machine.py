@@ -8,6 +8,7 @@ from buckler.games.play import (
     ATTACK,
     NO_WORD,
     Answer,
+    Check,
     Decision,
     End,
     Event,
@@ -23,7 +24,7 @@ from buckler.games.tft import attack, conditions
 from buckler.games.tft.exchange import THREE_DICE, procedure
 from buckler.games.tft.schema import Fighter, Rules, require_playable
 from buckler.games.tft.stance import Action, allowed_actions, arms, weapon_name
-from buckler.games.tft.state import Check, State, attack_dx, charging, check_goal, first_state
+from buckler.games.tft.state import State, attack_dx, charging, check_goal, first_state
 
 _ACTIONS = {
     "stand": "{name} stands up.",

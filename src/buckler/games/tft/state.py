@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from buckler.dice import Dice
-from buckler.games.play import NO_WORD, Modifier, Term, Word, modifier_terms
+from buckler.games.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
 from buckler.games.schema import Fight
 from buckler.games.tft import conditions
 from buckler.games.tft.exchange import Level
@@ -34,13 +34,6 @@ class Attack(NamedTuple):
     level: Level | None = None
     guard: Level | None = None
     outcome: Outcome | None = None
-
-
-class Check(NamedTuple):
-    """The roll that the action `other` waits for."""
-
-    fighter: int
-    word: Word
 
 
 class State(NamedTuple):
