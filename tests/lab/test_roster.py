@@ -94,7 +94,7 @@ def test_only_a_guarding_apostrophe_is_taken_off():
 
 def test_every_error_comes_at_once_with_its_line():
     text = (
-        'Title\n\nname,st,dx,weapon,sheild\n"A\n",x,12,club\nB,9,12,mase\nb,9,9,,,stray\nC,9,,mace'
+        'Title\n\nname,st,dx,weapon,sheild\n"A\n",x,12,club\nB,9,12,mase\nb,9,9,,,stray\nC,9,,club'
     )
     assert problems(text) == [
         ', line 3: unknown column "sheild"; did you mean "shield"?',
