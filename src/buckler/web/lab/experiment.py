@@ -1,0 +1,96 @@
+"""An edited fight, and the baseline that it is set beside."""
+
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from pydantic import Field
+
+from buckler.errors import FileError, IllegalError
+from buckler.files.fields import lookup
+from buckler.files.fight import revise
+from buckler.files.writing import differences
+from buckler.games import game_of
+from buckler.games.form import Form
+from buckler.games.schema import BaseRules, Document, Fight
+from buckler.web.drafts import fight_from, rules_by_name
+from buckler.web.shelf import FightFields
+
+
+class Experiment(FightFields):
+    """A fight whose `fields` name a base of rules, with the edits in its own tables."""
+
+    baseline: str | Document | None = Field(
+        None,
+        description="Another fight's fields, or the name of rules for these same fighters. "
+        "Default: the rules that `fields` name, without the edits.",
+    )
+
+
+class Pair(NamedTuple):
+    """With no `baseline`, `notes` say why it cannot be fought."""
+
+    edited: Fight
+    baseline: Fight | None
+    notes: tuple[str, ...] = ()
+
+
+def edited_fight(fields: Document, name: str | None = None) -> Fight:
+    """A fight that can be played. Rules that its tables change no longer go by their old name."""
+    fight = fight_from(fields)
+    game_of(fight.rules).schema.require_playable(fight.rules)
+    base = base_of(fight)
+    if not differences(fight.rules, base):
+        return fight
+    renamed = {"name": name or f"{base.name}-edited", "description": ""}
+    return revise(fight, rules=base.model_copy(update=renamed))
+
+
+def base_of(fight: Fight) -> BaseRules:
+    assert fight.origin and fight.origin.base
+    return fight.origin.base
+
+
+def pair_of(experiment: Experiment) -> Pair:
+    edited = edited_fight(experiment.fields)
+    try:
+        if isinstance(experiment.baseline, dict):
+            return Pair(edited, _same_game(edited_fight(experiment.baseline, "baseline"), edited))
+        rules = with_gear(baseline_rules(experiment, edited), edited)
+        return Pair(edited, revise(replace(edited, origin=None), rules=rules))
+    except (FileError, IllegalError) as error:
+        cause = str(error).replace("fight: ", "", 1).partition("\n")[0]
+        return Pair(edited, None, (f"The baseline cannot be fought: {cause}",))
+
+
+def baseline_rules(experiment: Experiment, edited: Fight) -> BaseRules:
+    asked = experiment.baseline
+    if isinstance(asked, dict):
+        return cast(BaseRules, _same_game(edited_fight(asked, "baseline"), edited).rules)
+    rules = rules_by_name(lookup(experiment.fields, "rules") if asked is None else asked)
+    game_of(rules).schema.require_playable(rules)
+    return cast(BaseRules, _same_game(Fight(rules, ()), edited).rules)
+
+
+def gear_slots(rules: BaseRules) -> dict[str, str]:
+    """For each of a fighter's fields that names gear, the rules' table that lists it."""
+    return dict(cast(Form, game_of(rules).part("form")).GEAR)
+
+
+def with_gear(rules: BaseRules, fight: Fight) -> BaseRules:
+    """`rules`, with whatever the fight's fighters carry that they lack."""
+    tables: Document = {}
+    for slot, table in gear_slots(rules).items():
+        pieces, own = (
+            tables.setdefault(table, dict(getattr(rules, table))),
+            getattr(fight.rules, table),
+        )
+        for fighter in fight.fighters:
+            if (name := getattr(fighter, slot)) in own:
+                pieces.setdefault(name, own[name])
+    return rules.model_copy(update=tables)
+
+
+def _same_game(baseline: Fight, edited: Fight) -> Fight:
+    if baseline.rules.game != edited.rules.game:
+        raise IllegalError(f"{baseline.rules.name} is rules for {game_of(baseline.rules).title}")
+    return baseline

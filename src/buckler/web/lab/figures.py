@@ -1,0 +1,202 @@
+"""The figures of the edited fight beside the baseline's. A worker process works them out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from math import hypot
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from buckler.analysis.results import Analysis, wilson
+from buckler.errors import TooLargeError
+from buckler.games import game_of
+from buckler.games.odds import OUTCOMES, Pairing
+from buckler.games.schema import Fight
+from buckler.reports.fights import how
+from buckler.reports.figures import amount, estimate, interval, points
+from buckler.web.lab.experiment import Pair
+from buckler.web.lab.stages import Report, stages
+
+ATTACKS = 12
+
+_SAME = 1e-9
+_ENDINGS = ("draw", "stalemate", "unfinished")
+_MEANS = {
+    "mean_rounds": "Mean rounds",
+    "mean_rolls": "Rolls a fight",
+    "mean_drops": "Weapons dropped",
+    "mean_breaks": "Weapons broken",
+}
+
+
+class Reading(BaseModel):
+    """One number, and the way to show it."""
+
+    value: float
+    text: str
+    margin: float | None = Field(None, description="Half of its 95% interval, if it has one.")
+    interval: str | None = Field(None, description="That interval, in words.")
+
+
+class Figure(BaseModel):
+    label: str
+    kind: Literal["chance", "mean"]
+    baseline: Reading | None
+    edited: Reading | None
+    change: str = Field(description="In points, for a chance. Empty if there is none.")
+
+
+class Attack(BaseModel):
+    attacker: str
+    defender: str
+    figures: list[Figure]
+
+
+class LabOdds(BaseModel):
+    """The exact odds of each attack as the fight starts. One fighter stands for those like him."""
+
+    attacks: list[Attack]
+    complete: bool = Field(description=f"False if there are more than these first {ATTACKS}.")
+
+
+class LabResult(BaseModel):
+    """How the whole fight goes."""
+
+    wins: list[Figure] = Field(description="Each side's chance, with its name as the label.")
+    figures: list[Figure]
+    sampled: bool = Field(description="Whether either fight was sampled, not solved.")
+    method: str = Field(description="That in words, with the size and seed of any sample.")
+    notes: list[str]
+
+
+Readings = Mapping[tuple[str, Literal["chance", "mean"]], Reading]
+
+
+def lab_odds(pair: Pair, *, progress: Report) -> LabOdds:
+    progress("working", 0.0)
+    edited = _attacks(replace(pair.edited, origin=None))
+    baseline = _attacks(replace(pair.baseline, origin=None)) if pair.baseline else {}
+    attacks = [
+        Attack(
+            attacker=names[0],
+            defender=names[1],
+            figures=_not_nothing(_beside(baseline.get(names, {}), readings, sampled=False)),
+        )
+        for names, readings in islice(edited.items(), ATTACKS)
+    ]
+    return LabOdds(attacks=attacks, complete=len(edited) <= ATTACKS)
+
+
+def lab_result(pair: Pair, precision: float, seed: int, *, progress: Report) -> LabResult:
+    notes, baseline = list(pair.notes), None
+    with stages(progress):
+        edited = _analysis(pair.edited, precision, seed)
+        try:
+            baseline = pair.baseline and _analysis(pair.baseline, precision, seed)
+        except TooLargeError as error:
+            notes.append(f"The baseline cannot be worked out: {error}")
+    results = [each for each in (baseline, edited) if each]
+    sampled = any(each.fights for each in results)
+
+    def beside(read: Callable[[Analysis], Readings]) -> list[Figure]:
+        return _beside(read(baseline) if baseline else {}, read(edited), sampled=sampled)
+
+    return LabResult(
+        wins=beside(_wins),
+        figures=_not_nothing(beside(_rest)),
+        sampled=sampled,
+        method=how(results),
+        notes=notes,
+    )
+
+
+@lru_cache(maxsize=32)
+def _analysis(fight: Fight, precision: float, seed: int) -> Analysis:
+    from buckler.analysis.analyze import analyze
+
+    return analyze(fight, precision=precision, seed=seed)
+
+
+@lru_cache(maxsize=8)
+def _attacks(fight: Fight) -> dict[tuple[str, str], Readings]:
+    kinds: dict[str, int] = {}
+    for place, fighter in enumerate(fight.fighters):
+        kinds.setdefault(fighter.model_dump_json(exclude={"name"}), place)
+    sheets, odds = fight.fighters, game_of(fight.rules).odds
+    foes = (
+        (a, b) for a in kinds.values() for b in kinds.values() if sheets[a].side != sheets[b].side
+    )
+    return {
+        (sheets[a].name, sheets[b].name): _attack(odds.pairing(fight, a, b))
+        for a, b in islice(foes, ATTACKS + 1)
+    }
+
+
+def _attack(pairing: Pairing) -> Readings:
+    readings = dict[tuple[str, Literal["chance", "mean"]], Reading]()
+    for name in dict.fromkeys([*OUTCOMES, *pairing.outcomes]):
+        readings[name.capitalize(), "chance"] = _chance(float(pairing.outcomes.get(name, 0)))
+    for name, reaction in pairing.reactions.items():
+        readings[f"{name.capitalize()}: success", "chance"] = _chance(float(reaction.success))
+        readings[f"{name.capitalize()}: mean damage", "mean"] = _mean(reaction.mean_damage)
+    if not pairing.reactions:
+        readings["Mean damage", "mean"] = _mean(pairing.mean_damage)
+    return readings
+
+
+def _wins(result: Analysis) -> Readings:
+    return {(side, "chance"): _chance(win, result.fights) for side, win in result.win.items()}
+
+
+def _rest(result: Analysis) -> Readings:
+    readings = dict[tuple[str, Literal["chance", "mean"]], Reading]()
+    for name in _ENDINGS:
+        readings[name.capitalize(), "chance"] = _chance(getattr(result, name), result.fights)
+    for name, label in _MEANS.items():
+        if (mean := getattr(result, name)) is not None:
+            readings[label, "mean"] = reading = _mean(mean)
+            if result.fights and not mean:
+                reading.text = "none seen"
+            if name == "mean_rounds" and result.rounds_error:
+                reading.margin = result.rounds_error
+                reading.interval = f"± {max(result.rounds_error, 0.01):.2f}"
+    return readings
+
+
+def _chance(chance: float, fights: int | None = None) -> Reading:
+    reading = Reading(value=chance, text=estimate(chance, fights))
+    if fights:
+        low, high = wilson(chance, fights)
+        reading.margin, reading.interval = (high - low) / 2, interval(low, high)
+    return reading
+
+
+def _mean(mean: float) -> Reading:
+    return Reading(value=mean, text=amount(mean))
+
+
+def _beside(baseline: Readings, edited: Readings, *, sampled: bool) -> list[Figure]:
+    figures = []
+    for key in {**edited, **baseline}:
+        before, after = baseline.get(key), edited.get(key)
+        change = _change(before, after, key[1], sampled) if before and after else ""
+        figures.append(
+            Figure(label=key[0], kind=key[1], baseline=before, edited=after, change=change)
+        )
+    return figures
+
+
+def _not_nothing(figures: list[Figure]) -> list[Figure]:
+    return [it for it in figures if any(each and each.value for each in (it.baseline, it.edited))]
+
+
+def _change(before: Reading, after: Reading, kind: str, sampled: bool) -> str:
+    change = after.value - before.value
+    if abs(change) < _SAME:
+        return ""
+    if abs(change) <= hypot(before.margin or 0, after.margin or 0):
+        return "within noise"
+    text = points(change) if kind == "chance" else f"{change:+.2f}"
+    return "about " * sampled + text if float(text) else "slight"

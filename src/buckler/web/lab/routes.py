@@ -1,0 +1,185 @@
+"""The lab's page and its routes."""
+
+import threading
+from asyncio import to_thread
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, NamedTuple, cast
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, Field
+
+from buckler import limits
+from buckler.files import saved, shelf
+from buckler.web.drafts import fight_from
+from buckler.web.failures import refusals
+from buckler.web.lab import studies
+from buckler.web.lab.bench import Bench, bench, described
+from buckler.web.lab.experiment import Experiment, edited_fight, pair_of
+from buckler.web.lab.figures import LabOdds, LabResult, lab_odds, lab_result
+from buckler.web.lab.jobs import Job, Jobs
+from buckler.web.lab.live import Live
+from buckler.web.pages import page
+from buckler.web.shelf import FightFields
+from buckler.words import find, printable, quoted
+
+_TYPES: dict[studies.FileKind, str] = {
+    "csv": "text/csv",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "html": "text/html",
+    "md": "text/markdown",
+}
+_FILE: dict[int | str, dict[str, Any]] = {
+    200: {"content": {kind: {"schema": {"type": "string"}} for kind in _TYPES.values()}}
+}
+
+_saving = threading.Lock()
+
+
+class Workers(NamedTuple):
+    """A process each, so that odds never wait for kernels, nor a result for a tournament."""
+
+    odds: Live
+    results: Live
+    jobs: Jobs
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.lab = workers = Workers(Live(), Live(), Jobs())
+    yield
+    for each in (workers.odds, workers.results, workers.jobs):
+        each.worker.stop()
+
+
+async def _workers(request: Request) -> Workers:
+    return cast(Workers, request.app.state.lab)
+
+
+Lab = Annotated[Workers, Depends(_workers)]
+
+router = APIRouter(tags=["the lab"], responses=refusals(422), lifespan=_lifespan)
+
+
+class Trial(Experiment):
+    precision: float = Field(0.5, ge=limits.PRECISION, le=50, description="Of samples, in points.")
+    seed: int = Field(1, ge=0, lt=2**64)
+
+
+class LabStatus(BaseModel):
+    compiling: bool = Field(description="Whether a result waits for the first run's compiling.")
+
+
+class RulesToSave(FightFields):
+    name: str
+    description: str = Field("", max_length=limits.NOTE_LENGTH)
+    replace: bool = Field(False, description="Whether saved rules of this name may be replaced.")
+
+
+class SavedRules(BaseModel):
+    name: str = Field(description="As it is kept.")
+
+
+class JobReport(BaseModel):
+    html: str = Field(description="Its tables and findings, with no style or script.")
+
+
+@router.get("/lab", include_in_schema=False)
+def lab() -> HTMLResponse:
+    return page("lab")
+
+
+@router.post("/api/lab/check")
+def check_edits(body: FightFields) -> Bench:
+    """Check an edited fight. What is wrong with it is an answer here, not a refusal."""
+    return bench(body.fields)
+
+
+@router.post("/api/lab/odds", responses=refusals(503))
+async def compare_odds(request: Request, lab: Lab, body: Experiment) -> LabOdds:
+    """The odds of each attack, beside the baseline's."""
+    return await lab.odds.answer(request, lab_odds, await to_thread(pair_of, body))
+
+
+@router.post("/api/lab/result", responses=refusals(503))
+async def compare_results(request: Request, lab: Lab, body: Trial) -> LabResult:
+    """How the fight goes, beside the baseline. Hanging up stops the work."""
+    pair = await to_thread(pair_of, body)
+    return await lab.results.answer(request, lab_result, pair, body.precision, body.seed)
+
+
+@router.get("/api/lab/status")
+async def lab_status(lab: Lab) -> LabStatus:
+    """Why a result may be slow to come."""
+    return LabStatus(compiling=lab.results.compiling)
+
+
+@router.post("/api/lab/rules", status_code=201, responses=refusals(409))
+def save_edited_rules(body: RulesToSave) -> SavedRules:
+    """Save the fight's rules, with its edits, under a name."""
+    rules = described(fight_from(body.fields), printable(" ".join(body.description.split())))
+    with _saving:
+        if (taken := find(body.name, shelf.saved_rules())) and not body.replace:
+            raise HTTPException(409, f"there are already saved rules named {quoted(taken)}")
+        return SavedRules(name=saved.save_rules(body.name, rules))
+
+
+@router.post("/api/lab/sweeps", status_code=201, responses=refusals(503))
+async def start_sweep(lab: Lab, body: studies.NewSweep) -> Job:
+    """Start a sweep of the edited fight."""
+    fight = await to_thread(edited_fight, body.fields)
+    axes = await to_thread(studies.axes_of, fight, body.vary)
+    title = f"Sweep of {' and '.join(axes)} under {fight.rules.name}"
+    return lab.jobs.start("sweep", title, studies.run_sweep, body, fight, axes)
+
+
+@router.post("/api/lab/tournaments", status_code=201, responses=refusals(503))
+async def start_tournament(lab: Lab, body: studies.NewTournament) -> Job:
+    """Start a tournament under the edited rules."""
+    fight = await to_thread(edited_fight, body.fields)
+    rules = await to_thread(studies.tournament_rules, body, fight)
+    title = f"Tournament under {', against '.join(each.name for each in reversed(rules))}"
+    return lab.jobs.start("tournament", title, studies.run_tournament, body, fight, rules)
+
+
+@router.get("/api/lab/jobs")
+async def list_jobs(lab: Lab) -> list[Job]:
+    """The sweeps and tournaments, the newest first."""
+    return lab.jobs.all()
+
+
+@router.get("/api/lab/jobs/{id}", responses=refusals(404))
+async def get_job(lab: Lab, id: str) -> Job:
+    """One job, and how far it has got."""
+    return lab.jobs.job(id)
+
+
+@router.post("/api/lab/jobs/{id}/cancel", responses=refusals(404))
+async def cancel_job(lab: Lab, id: str) -> Job:
+    """Stop a job. If it is started again, it resumes."""
+    return await lab.jobs.cancel(id)
+
+
+@router.delete("/api/lab/jobs/{id}", status_code=204, responses=refusals(404))
+async def delete_job(lab: Lab, id: str) -> None:
+    """Stop a job, and forget it and its result."""
+    await lab.jobs.forget(id)
+
+
+@router.get("/api/lab/jobs/{id}/report", responses=refusals(404, 409))
+async def job_report(lab: Lab, id: str) -> JobReport:
+    """A finished job's result, for a page."""
+    return JobReport(html=lab.jobs.findings(id).html)
+
+
+@router.get(
+    "/api/lab/jobs/{id}/result.{kind}",
+    response_class=Response,
+    responses=_FILE | refusals(404, 409),
+)
+async def job_file(lab: Lab, id: str, kind: studies.FileKind) -> Response:
+    """A finished job's result, as a file."""
+    saved_as = {"Content-Disposition": f'attachment; filename="{lab.jobs.job(id).kind}.{kind}"'}
+    return Response(lab.jobs.findings(id).files[kind], headers=saved_as, media_type=_TYPES[kind])
