@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from buckler.analysis.advise import Advice, advise
     from buckler.analysis.analyze import analyze
+    from buckler.analysis.cluster import ClusterError, cluster
     from buckler.analysis.compare import compare
+    from buckler.analysis.jobs import WorkersLostError
     from buckler.analysis.odds import fight_odds, odds, odds_table
     from buckler.analysis.outlook import Outlook, outlook
     from buckler.analysis.results import Analysis, Comparison
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     )
     from buckler.files.fight import load_fight, parse_fight, revise
     from buckler.files.json_schema import fight_schema, rules_schema
+    from buckler.files.roster import load_roster, parse_roster
     from buckler.files.rules import load_rules, parse_rules, rules_names
     from buckler.files.starters import fight_starter, rules_starter
     from buckler.files.writing import fight_text, rules_text
@@ -44,7 +47,9 @@ if TYPE_CHECKING:
 _HOMES = {
     "analysis.advise": "Advice advise",
     "analysis.analyze": "analyze",
+    "analysis.cluster": "ClusterError cluster",
     "analysis.compare": "compare",
+    "analysis.jobs": "WorkersLostError",
     "analysis.odds": "fight_odds odds odds_table",
     "analysis.outlook": "Outlook outlook",
     "analysis.results": "Analysis Comparison",
@@ -53,6 +58,7 @@ _HOMES = {
     "errors": "AmbiguousError BucklerError FileError IllegalError TooLargeError UnreadableError",
     "files.fight": "load_fight parse_fight revise",
     "files.json_schema": "fight_schema rules_schema",
+    "files.roster": "load_roster parse_roster",
     "files.rules": "load_rules parse_rules rules_names",
     "files.starters": "fight_starter rules_starter",
     "files.writing": "fight_text rules_text",
@@ -68,6 +74,7 @@ __all__ = [
     "AmbiguousError",
     "Analysis",
     "BucklerError",
+    "ClusterError",
     "Comparison",
     "Encounter",
     "ExchangeOdds",
@@ -87,21 +94,25 @@ __all__ = [
     "TooLargeError",
     "Tournament",
     "UnreadableError",
+    "WorkersLostError",
     "advise",
     "analyze",
     "anydice_program",
+    "cluster",
     "compare",
     "fight_odds",
     "fight_schema",
     "fight_starter",
     "fight_text",
     "load_fight",
+    "load_roster",
     "load_rules",
     "log_text",
     "odds",
     "odds_table",
     "outlook",
     "parse_fight",
+    "parse_roster",
     "parse_rules",
     "revise",
     "rules_card",

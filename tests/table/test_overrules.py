@@ -16,7 +16,6 @@ from table.playing import (
 )
 
 from buckler import BucklerError, IllegalError
-from buckler.table import run
 
 FOUR = [{"name": name, "side": side} for name, side in zip("ABCD", "XYXY", strict=True)]
 TFT_FOUR = tft(*(each | {"dx": 14 - place} for place, each in enumerate(FOUR)))
@@ -207,7 +206,7 @@ def test_leaving_everyone_to_tactics_is_one_step(start):
     ids=["tft", "iconoclast"],
 )
 def test_tactics_pause_in_a_fight_that_cannot_end(start, endless, monkeypatch):
-    monkeypatch.setattr(run, "IDLE_ROUNDS", 20)
+    monkeypatch.setattr("buckler.limits.IDLE_ROUNDS", 20)
     fight = start(endless, auto=["A", "B"])
     assert (pending(fight)["paused"], fight.document()["round"]) == (True, 21)
     assert play(fight, "").document()["round"] == 41

@@ -32,7 +32,7 @@ buckler: exact odds and a referee's table for combat with active defense.
 
 Things to try:
   buckler compare duel                      what the Block does to a duel
-  buckler analyze cade-and-terek            who wins an Iconoclast fight, and how fast
+  buckler analyze josef-and-bobby           who wins an Iconoclast fight, and how fast
   buckler odds --attack 12 --defense 11     one exchange, as exact fractions
   buckler serve                             run a fight, or try a house rule, in the browser
   buckler play duel                         run a fight in the terminal

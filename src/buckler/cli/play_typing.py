@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
+from buckler import limits
 from buckler.errors import UnreadableError
 from buckler.games.schema import Document
 from buckler.table.answers import is_faces
@@ -52,7 +53,6 @@ _WORD = re.compile(
     rf"|(?P<mod>mod )?(?P<modifier>{_SIGNED}))$",
     re.IGNORECASE,
 )
-_LONGEST = 5_000
 
 
 def read_line(line: str, state: Document) -> Document:
@@ -61,8 +61,8 @@ def read_line(line: str, state: Document) -> Document:
     names = [each["name"] for each in state["fighters"]]
     if text.startswith(("{", '"')) and not spelled(text, names):
         return _json(line)
-    if len(text) > _LONGEST:
-        raise UnreadableError(f"a command has at most {_LONGEST:,} characters")
+    if len(text) > limits.COMMAND_LENGTH:
+        raise UnreadableError(f"a command has at most {limits.COMMAND_LENGTH:,} characters")
     first, _, rest = text.partition(" ")
     if first.lower() not in _COMMANDS:
         return _answer("undo" if text.lower() == "u" else text, names, state["pending"]["kind"])

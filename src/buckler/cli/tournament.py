@@ -47,7 +47,9 @@ def command(
 ) -> None:
     """Every build against every other, each duel exact.
 
-    The rules are the roster's own, or tft-block. With two --rules, it also says who gains and who
+    The rules are a fight file's own, or tft-block; a CSV needs --rules.
+
+    With two --rules, it also says who gains and who
     loses. If it is stopped, the same command goes on from there.
 
     \b

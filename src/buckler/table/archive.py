@@ -21,12 +21,10 @@ from buckler.table.database import Head, dumps
 from buckler.table.moment import Moment, adapter, changes, patched, whole
 from buckler.table.names import roll_call
 from buckler.table.overrules import Text
-from buckler.table.rulings import MOST_MODIFIERS
 from buckler.table.steps import Step
 from buckler.words import printable, quoted
 
 _MARK = "buckler encounter"
-_MOST_STEPS = 1_000_000
 _LARGEST = 2**31
 
 Count = Annotated[int, Field(ge=0, lt=2**62), WHOLE]
@@ -39,7 +37,7 @@ class _File(Model):
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     draws: Count
     step: Count
-    steps: Annotated[list[Any], Field(min_length=1, max_length=_MOST_STEPS)]
+    steps: Annotated[list[Any], Field(min_length=1, max_length=limits.IMPORTED_STEPS)]
 
 
 def write(head: Head, rows: Iterable[tuple[str, int | None, str]]) -> str:
@@ -160,7 +158,7 @@ def _check_moment(moment: Moment, old: Moment | None) -> None:
         raise IllegalError("has two fighters of one name")
     named = [*moment.auto, *moment.hidden, *moment.open]
     named += [who for each in state.modifiers for who in each.fighters]
-    if not all(who in everyone for who in named) or len(state.modifiers) > MOST_MODIFIERS:
+    if not all(who in everyone for who in named) or len(state.modifiers) > limits.MODIFIERS:
         raise IllegalError("names a fighter who is not there, or has too many modifiers")
     if not moment.referee.sound(state) or moment.machine.settle(state, []) != state:
         raise IllegalError("leaves a state that the rules cannot reach")

@@ -16,7 +16,6 @@ from buckler.table.moment import Moment
 from buckler.table.names import pick, pick_fighter, pick_fighters
 from buckler.words import plain_signs
 
-MOST_MODIFIERS = 100
 _SIGHTS = {
     "hidden": "Hidden from the players",
     "seen": "Seen by the players, without numbers",
@@ -126,8 +125,8 @@ def _modify(moment: Moment, ruling: do.AddModifier, log: list[Event]) -> Moment:
     fighters = pick_fighters(state, ruling.fighters)
     last_round = ruling.rounds and state.round + ruling.rounds - 1
     others = [each for each in state.modifiers if each.name.casefold() != ruling.name.casefold()]
-    if len(others) >= MOST_MODIFIERS:
-        raise TooLargeError(f"at most {MOST_MODIFIERS} modifiers can hold at once")
+    if len(others) >= limits.MODIFIERS:
+        raise TooLargeError(f"at most {limits.MODIFIERS} modifiers can hold at once")
     whose = _names(moment, fighters) or "everyone"
     until = f"through round {last_round}" if last_round else "until it is ended"
     log.append(

@@ -28,10 +28,6 @@ from buckler.table.overrules import AnyOverrule
 from buckler.table.steps import Kind, Step, prompt_of
 
 ROLL_ALL = "roll"
-IDLE_ROUNDS = 200
-"""Tactics pause after this many rounds in which nobody is hurt."""
-MOST_STEPS = 20_000
-"""Or after this many steps in a row."""
 
 
 class Run:
@@ -94,7 +90,7 @@ class Run:
     def play_on(self) -> None:
         """Draw the lots and play the fighters who are left to their tactics, as far as they go."""
         state = self.moment.state
-        last_step, last_round = len(self.steps) + MOST_STEPS, state.round + limits.ROUNDS
+        last_step, last_round = len(self.steps) + limits.STEPS_AT_ONCE, state.round + limits.ROUNDS
         hurt_in, healths = state.round, None
         while True:
             self.draw_lots()
@@ -103,9 +99,13 @@ class Run:
                 return
             if healths != (healths := [body.health for body in state.bodies]):
                 hurt_in = state.round
-            idle = state.round >= hurt_in + IDLE_ROUNDS
+            idle = state.round >= hurt_in + limits.IDLE_ROUNDS
             if idle or state.round >= last_round or len(self.steps) >= last_step:
-                why = f"nobody was hurt in {IDLE_ROUNDS} rounds" if idle else "the fight is long"
+                why = (
+                    f"nobody was hurt in {limits.IDLE_ROUNDS} rounds"
+                    if idle
+                    else "the fight is long"
+                )
                 return self.remark("paused", f"Tactics pause here, as {why}.")
             self._automatic(asked)
 
