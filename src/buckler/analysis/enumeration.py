@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
+from buckler.analysis.results import Progress
 from buckler.games import Game, game_of
 from buckler.games.play import Answer, Decision, End, Lot, Pending, Roll, State
 from buckler.ladder.graph import (
@@ -18,7 +20,9 @@ from buckler.ladder.graph import (
     too_large,
 )
 
-ANSWERS_A_SECOND = 25_000
+_ANSWERS_A_SECOND = 25_000
+_ANSWERS_A_RUNG = 50_000
+_LONGEST_SECONDS = 60
 Answers = list[tuple[Answer, float]]
 
 
@@ -55,14 +59,14 @@ class _Key(NamedTuple):
     new_rounds: int = 0
 
 
-def enumerated_graph(states: Sequence[State], seconds: float) -> Graph:
+def enumerated_graph(
+    states: Sequence[State], seconds: float, progress: Progress | None = None
+) -> Graph:
     fight = states[0].fight
     game, answered = game_of(fight.rules), 0
-    rungs = 1
-    for who, body in enumerate(states[0].bodies):
-        rungs *= body.health if states[0].up(who) else 1
-    # A rung takes a few thousand answers at the very least.
-    if len(fight.fighters) > MOST_FIGHTERS or rungs * 4000 > seconds * ANSWERS_A_SECOND:
+    most_answers = min(seconds, _LONGEST_SECONDS) * _ANSWERS_A_SECOND
+    rungs = prod(body.health for who, body in enumerate(states[0].bodies) if states[0].up(who))
+    if len(fight.fighters) > MOST_FIGHTERS or rungs * _ANSWERS_A_RUNG > most_answers:
         raise too_large()
     timed = [each.last_round or 0 for each in states[0].modifiers]
     last_round = max(fight.approach + 1, states[0].round, *timed) + 1
@@ -90,8 +94,10 @@ def enumerated_graph(states: Sequence[State], seconds: float) -> Graph:
         asked = game.machine.pending(key.state)
         ways = ways_on(game, key.state, asked)
         answered += sum(map(len, ways))
-        if answered > seconds * ANSWERS_A_SECOND:
+        if answered > most_answers:
             raise too_large()
+        if progress:
+            progress(answered / most_answers)
         if not ways:
             return Node(down=down_bits(key.state))
         chooser = NOBODY

@@ -65,7 +65,7 @@ def solver_from(
     graph = game_of(fight.rules).kernels.graph(states, seconds)
     if graph is None:
         machine = game_of(fight.rules).machine
-        graph = enumerated_graph([machine.settle(state, []) for state in states], seconds)
+        graph = enumerated_graph([machine.settle(state, []) for state in states], seconds, progress)
     return Solver(graph, len(fight.fighters), progress)
 
 
