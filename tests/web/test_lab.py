@@ -2,12 +2,15 @@
 
 import base64
 import codecs
+import json
 import time
 import tomllib
 
 import httpx
 import psutil
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from buckler import limits
 from buckler.analysis.analyze import analyze
@@ -247,3 +250,28 @@ def test_a_result_that_nobody_waits_for_makes_way(server):
     with pytest.raises(httpx.ReadTimeout):
         server.http.post("/api/lab/result", json=endless, timeout=1)
     assert not ask(server, "result", fields=example())["sampled"]
+
+
+WORDS = st.sampled_from(["", "tft", "S", "mace", "st", "rules", "Ragnar.dx", "1..3", "\ud800", "."])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=5,
+)
+TABLES = st.sampled_from(["rules", "title", "matrix", "Options", "weapons", "fighters", "approach"])
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(TABLES, JUNK, max_size=2), WORDS, WORDS)
+def test_no_request_is_a_server_error(server, edits, word, other):
+    fields = example(**edits)
+    for route, body in (
+        ("check", {"fields": fields}),
+        ("odds", {"fields": example(), "baseline": fields}),
+        ("odds", {"fields": fields, "baseline": word}),
+        ("rules", {"fields": fields, "name": f"{word}/", "description": other}),
+        ("sweeps", {"fields": example(), "vary": [{"field": word, "values": f"{other},,"}]}),
+    ):
+        headers = {"Content-Type": "application/json"}
+        reply = server.http.post(f"/api/lab/{route}", content=json.dumps(body), headers=headers)
+        assert reply.status_code in (200, 422), (route, reply.text)

@@ -51,7 +51,7 @@ def test_from_an_edit_to_an_encounter(start_server, open_page, audit):
 
     page.get_by_label("Weapons", exact=True).select_option("all")
     press(page, "Run the tournament")
-    tournament = page.locator(".job", has_text="Tournament under")
+    tournament = page.locator(".job", has_text="Tournament of")
     expect(tournament.locator("progress")).to_have_attribute("value", re.compile("."), **FIRST)
     audit(page)
     tournament.get_by_role("button", name="Cancel").click()
@@ -103,7 +103,7 @@ def test_gear_faults_and_the_other_game_on_a_phone(server, open_page, audit):
     page.locator("#sheets").get_by_label("Weapon", exact=True).first.select_option("<b>Æxe</b>")
     axe = {"weapons.axe": {"damage": "3d", "kind": "sword"}, "Ragnar.weapon": "axe"}
     armed = wins(revise(load_fight("duel"), changes=axe))
-    expect(page.locator("#ticker")).to_contain_text(f"Ragnar wins {armed}", **FIRST)
+    expect(page.locator("#ticker")).to_contain_text(f"Wins for Ragnar: {armed}", **FIRST)
 
     page.get_by_label("Base rules").select_option("iconoclast")
     expect(page.get_by_label("Parry wear")).to_be_attached()

@@ -140,7 +140,8 @@ async def start_tournament(lab: Lab, body: studies.NewTournament) -> Job:
     """Start a tournament under the edited rules."""
     fight = await to_thread(edited_fight, body.fields)
     rules = await to_thread(studies.tournament_rules, body, fight)
-    title = f"Tournament under {', against '.join(each.name for each in reversed(rules))}"
+    under = ", against ".join(each.name for each in reversed(rules))
+    title = f"Tournament of {body.entrants_text} under {under}"
     return lab.jobs.start("tournament", title, studies.run_tournament, body, fight, rules)
 
 

@@ -54,6 +54,12 @@ class NewTournament(Experiment):
     charge: bool = False
     compare: bool = Field(False, description="Play it under the baseline too, if that differs.")
 
+    @property
+    def entrants_text(self) -> str:
+        if isinstance(self.entrants, RosterFile):
+            return self.entrants.name
+        return f"{self.points}-point builds" if self.entrants == "builds" else "the fighters"
+
 
 class Findings(NamedTuple):
     summary: str

@@ -40,7 +40,7 @@ function bar(wins, which) {
 
 function showResult({ wins, figures, sampled, method, notes }) {
   const winRows = wins.map((side, place) =>
-    row({ ...side, label: `${side.label} wins` }, { class: "win", ...sideColor(place) }),
+    row({ ...side, label: `Wins: ${side.label}` }, { class: "win", ...sideColor(place) }),
   );
   fill(
     $("#result"),
@@ -55,7 +55,7 @@ function showResult({ wins, figures, sampled, method, notes }) {
     className: `chip ${sampled ? "warn" : "good"}`,
   });
   const [{ label, edited, change }] = wins;
-  const line = `${label} wins ${edited.text}${change && ` (${change})`}${sampled ? ", sampled" : ""}`;
+  const line = `Wins for ${label}: ${edited.text}${change && ` (${change})`}${sampled ? ", sampled" : ""}`;
   headline(line);
   $("#spoken").textContent = line;
 }

@@ -14,7 +14,7 @@ import { sweepForm, tournamentForm, wireStudies } from "./lab-studies.js";
 
 const TABS = { rules: "Rules", gear: "Gear", fighters: "Fighters" };
 const { fields } = state;
-const soon = debounce(check, 40);
+const soon = debounce(check, 20);
 const fighters = new FightersForm($("#sheets"), fields, changed);
 const drawn = new Map();
 let allRules, examples;
@@ -60,7 +60,7 @@ async function chooseRules(name) {
   if (game !== state.game && !resume(game)) {
     const own = examples.filter((example) => gameOf(example.rules) === game);
     const size = (example) => Object.values(example.sides).flat().length;
-    await openExample(own.reduce((least, each) => (size(each) < size(least) ? each : least)));
+    await openExample(own.reduce((least, each) => (size(each) <= size(least) ? each : least)));
   }
   fields.rules = name;
   await replaced();
