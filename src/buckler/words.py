@@ -3,20 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
+
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+"""What comes along unseen in text that is copied from a web page or a word processor."""
 
 _MINUS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
 _SPELLINGS = (("armour", "armor"), ("defence", "defense"), ("axe", "ax"), ("sabre", "saber"))
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_GAPS = re.compile(rf"[\s_\-{INVISIBLE}]+")
+# Longer text is no word of ours, and normalizing a run of accents takes quadratic time.
+_LONGEST_WORD = 400
 
 
 def plain_signs(text: str) -> str:
     """`text` with typographic minus signs, full-width digits and odd spaces made plain."""
-    return unicodedata.normalize("NFKC", text.translate(_MINUS)).strip()
+    text = text.strip().translate(_MINUS)
+    head, tail = text[:_LONGEST_WORD], text[_LONGEST_WORD:]
+    return (unicodedata.normalize("NFKC", head) + tail).strip()
 
 
 def fold(word: str) -> str:
     """A key under which spellings of one word meet: `Half Plate`, `half-plate`."""
-    folded = re.sub(r"[\s_\-\u200b\ufeff]+", "", plain_signs(word).casefold())
+    return word if len(word) > _LONGEST_WORD else _fold(word)
+
+
+@lru_cache(maxsize=4096)
+def _fold(word: str) -> str:
+    folded = _GAPS.sub("", plain_signs(word).casefold())
     for other, ours in _SPELLINGS:
         folded = folded.replace(other, ours)
     return folded
@@ -31,16 +45,25 @@ def find(word: str, known: Iterable[str]) -> str | None:
     return next((name for name in known if fold(name) == folded), None)
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> str:
-    """The message for a word that we do not know, with the nearest that we do."""
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known word that `word` is most like, if any is like enough."""
     from difflib import get_close_matches
 
-    names = {fold(name): name for name in known}
+    # Comparing is slow, so it takes the words' starts, and of a long list only the likeliest.
+    names, folded = {fold(name)[:24]: name for name in known}, fold(word)[:24]
+    pairs = {folded[place : place + 2] for place in range(len(folded))}
+    likely = sorted(names, key=lambda name: -sum(map(name.__contains__, pairs)))[:12]
+    near = get_close_matches(folded, names if len(names) <= 50 else likely, 1, likeness)
+    return names[near[0]] if near else None
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """The message for a word that we do not know, with the nearest that we do."""
+    listed = list(dict.fromkeys(known))
     message = f"unknown {what} {quoted(word)}"
-    if near := get_close_matches(fold(word[:80]), names, n=1):
-        return f"{message}; did you mean {quoted(names[near[0]])}?"
-    listed = list(names.values())
-    return f"{message}; choose from {', '.join(listed[:30])}" if listed else message
+    if near := nearest(word, listed):
+        return f"{message}; did you mean {quoted(near)}?"
+    return f"{message}; choose from {printable(', '.join(listed[:30]))}" if listed else message
 
 
 def printable(text: str) -> str:

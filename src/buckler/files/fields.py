@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from buckler import limits
 from buckler.games.schema import Complaint, Document, FieldPath, read_whole
 from buckler.words import find, fold, quoted, unknown
 
@@ -13,12 +14,16 @@ FORMAT = 1
 
 M = TypeVar("M", bound=BaseModel)
 
-_MOST_COMPLAINTS = 200
+MOST_COMPLAINTS = 100
+"""Checking a file stops at about so many faults."""
+
+MISSING = "is missing"
+_TOO_MANY = "has more than the limit of {max_length} entries"
 _CAUSES = {
-    "missing": "is missing",
+    "missing": MISSING,
     "greater_than_equal": "must be at least {ge}, not {value}",
     "less_than_equal": "must be at most {le:,}, not {value}",
-    "too_long": "has more than the limit of {max_length} entries",
+    "too_long": _TOO_MANY,
     "model_type": "must be a table, not {value}",
     "dict_type": "must be a table, not {value}",
     "string_type": "must be text in quotes, not {value}",
@@ -34,17 +39,16 @@ def match_keys(
     spelled: dict[str, str] = {}
     for key, value in table.items():
         folded = fold(key)
-        if len(out) >= _MOST_COMPLAINTS:
-            break
-        if folded in spelled:
-            out.append(
-                ((*path, key), f"is given twice, as {quoted(spelled[folded])} and {quoted(key)}")
-            )
-        elif names is not None and folded not in names:
+        if folded not in spelled and (names is None or folded in names):
+            matched[key.strip() if names is None else names[folded]] = value
+        elif len(out) >= MOST_COMPLAINTS:
+            continue
+        elif folded in spelled and (names is None or folded in names):
+            cause = f"is given twice, as {quoted(spelled[folded])} and {quoted(key)}"
+            out.append(((*path, key), cause))
+        elif names is not None:
             what = "option" if path == ("options",) else "field"
             out.append(((*path, key), unknown(what, key, names.values())))
-        else:
-            matched[key.strip() if names is None else names[folded]] = value
         spelled.setdefault(folded, key)
     return matched
 
@@ -63,15 +67,18 @@ def tidy(
         inner = field and _model_in(field.annotation)
         if not field or not inner or not isinstance(value, dict):
             continue
-        if get_origin(field.annotation) is dict:
+        if get_origin(field.annotation) is not dict:
+            matched[key] = tidy(inner, value, (*path, key), out)
+        elif len(value) > limits.GEAR:
+            out.append(((*path, key), _TOO_MANY.format(max_length=limits.GEAR)))
+            matched[key] = {}
+        else:
             matched[key] = {
                 name: tidy(inner, entry, (*path, key, name), out)
                 if isinstance(entry, dict)
                 else entry
                 for name, entry in match_keys(value, None, (*path, key), out).items()
             }
-        else:
-            matched[key] = tidy(inner, value, (*path, key), out)
     return matched
 
 
@@ -129,6 +136,25 @@ def take_whole(
 
 def take_format(table: Document, out: list[Complaint]) -> None:
     take_whole(table, "format", range(1, FORMAT + 1), (), out)
+
+
+def misplaced(
+    complaints: list[Complaint], top: Iterable[str], options: Iterable[str]
+) -> list[Complaint]:
+    """The complaints, with those of a good key in the wrong place saying where it belongs."""
+    homes = {fold(key): "belongs under a line [options]" for key in options}
+    homes |= {fold(key): "belongs at the top of the file, above any [table]" for key in top}
+    placed = []
+    for path, cause in complaints:
+        stray = cause.startswith(("unknown field", "unknown option", "must be a table"))
+        if stray and (home := homes.get(fold(str(path[-1])))):
+            cause = f"unknown here; it {home}"
+        placed.append((path, cause))
+    return placed
+
+
+def holds_table(annotation: Any) -> bool:
+    return _model_in(annotation) is not None
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:

@@ -1,57 +1,74 @@
 """Fight files: reading one, and reading it again under other rules or with changed fields."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from buckler import limits
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
-from buckler.files.fields import lookup, match_keys, take_format, take_whole, tidy
+from buckler.files.changes import change
+from buckler.files.fields import (
+    MISSING,
+    lookup,
+    match_keys,
+    misplaced,
+    take_format,
+    take_whole,
+    tidy,
+)
 from buckler.files.fighters import read_fighters
 from buckler.files.rules import (
     RulesLike,
     dump,
-    in_order,
     lay_over,
+    likeliest_rules,
     load_rules,
     named_rules,
+    option_names,
+    plainest_rules,
+    table_names,
+    whatever_the_rules,
     with_options,
 )
-from buckler.files.text import decode, read_text, refusal
-from buckler.files.toml import Source, field_name, parse_toml
-from buckler.files.writing import fight_document
+from buckler.files.text import decode, hidden_ending, read_text, refusal, stem_of
+from buckler.files.toml import Source, field_name, in_order, read_toml
+from buckler.files.writing import differences, fight_document
 from buckler.games import game_of
 from buckler.games.schema import (
+    BaseFighter,
     BaseRules,
     Complaint,
     Document,
-    FieldPath,
     Fight,
     Origin,
     read_name,
 )
-from buckler.words import find, printable, quoted, unknown
+from buckler.words import find, fold, nearest, quoted, unknown
 
 Options = Mapping[str, Any] | None
 
-_OWN_FIELDS = ("format", "title", "rules", "approach", "fighters")
+_TOP_FIELDS = ("format", "title", "rules", "approach")
 
 
 def load_fight(
     path: str | os.PathLike[str], *, rules: RulesLike | None = None, options: Options = None
 ) -> Fight:
     """A fight from a file, or an example by name. `rules` and `options` override its own."""
-    file = Path(path)
+    file, hint = Path(path), ""
     if not os.path.lexists(file) or (os.path.isdir(file) and not file.suffix):
-        examples = shelf.example_fights()
+        examples, hint = shelf.example_fights(), hidden_ending(file)
         if example := find(str(file), examples):
             file = examples[example]
-        elif not file.suffix and len(file.parts) == 1 and not os.path.isdir(file):
+        elif not (hint or file.suffix or len(file.parts) > 1 or os.path.isdir(file)):
             raise refusal(str(file), f"no such file, and {unknown('example', str(file), examples)}")
-    return parse_fight(read_text(file), str(file), file.parent, rules=rules, options=options)
+    fight = parse_fight(read_text(file), str(file), file.parent, rules=rules, options=options)
+    if hint:
+        return replace(fight, warnings=(f"this is the example {file.stem}{hint}", *fight.warnings))
+    return fight
 
 
 def parse_fight(
@@ -63,8 +80,10 @@ def parse_fight(
     options: Options = None,
 ) -> Fight:
     """A fight from a file's content. Without a `folder`, it cannot name rules by a path."""
-    source = parse_toml(decode(text, file), file)
-    return read_fight(Origin(*source, folder, load_rules(rules) if rules else None), options)
+    base = None if rules is None else load_rules(rules)
+    return read_toml(
+        decode(text, file), file, lambda source: read_fight(Origin(*source, folder, base), options)
+    )
 
 
 def revise(
@@ -77,133 +96,160 @@ def revise(
     """The same fight under other `rules` or `options`, or with `changes` to its fields.
 
     A change is keyed by a dotted path: `Ragnar.dx`, `Cade.weapon.multiplier`, `approach`,
-    `options.parry_dx` (or just `parry_dx`), `shields.large.defense`.
+    `options.parry_dx` (or just `parry_dx`), `shields.large.defense`. Of fighters with a count,
+    `Wolf.st` is that of all and `Wolf 2.st` that of one.
     """
-    origin = fight.origin
-    if origin is None:
-        origin = Origin(
-            fight.title or "fight", fight_document(fight, fight.rules), {}, None, fight.rules
-        )
+    origin = _origin(fight, None if rules is None else load_rules(rules))
     document = deepcopy(origin.document)
     for path, value in (changes or {}).items():
-        _change(document, fight, path, value)
-    base = load_rules(rules) if rules else origin.base
-    return read_fight(origin._replace(document=document, base=base), options)
+        change(document, fight, path, value)
+    # Once a count is taken apart, the tables no longer stand where the file has them.
+    moved = len(lookup(document, "fighters")) != len(lookup(origin.document, "fighters"))
+    lines = {} if moved else origin.lines
+    return read_fight(origin._replace(document=document, lines=lines), options)
 
 
 def read_fight(origin: Origin, options: Options = None) -> Fight:
     """A fight from a fight file's fields, which `origin.document` holds."""
-    source = Source(origin.file, origin.document, origin.lines)
-    base = origin.base or _own_rules(source, origin.folder)
-    game = game_of(base)
-    complaints: list[Complaint] = []
-    tables = [
-        name for name in game.schema.Rules.model_fields if isinstance(dump(base).get(name), dict)
-    ]
-    fields = match_keys(source.document, [*_OWN_FIELDS, *tables], (), complaints)
+    source, problems = Source(origin.file, origin.document, origin.lines), list[Problem]()
+    own = origin.base or _own_rules(source, origin.folder, problems)
+    base = own or likeliest_rules(source.document)
+    game, complaints = game_of(base), list[Complaint]()
+    tables = table_names(game)
+    fields = match_keys(source.document, [*_TOP_FIELDS, "fighters", *tables], (), complaints)
     take_format(fields, complaints)
-    approach = take_whole(fields, "approach", range(limits.APPROACH + 1), (), complaints) or 0
-    if approach and not game.schema.HAS_APPROACH:
-        complaints.append((("approach",), f"{game.title} has no approach rounds"))
-    title = _title(fields, source.file, complaints)
-    layer = tidy(
-        game.schema.Rules, {key: fields[key] for key in tables if key in fields}, (), complaints
-    )
-    laid = lay_over(game, dump(base), layer, complaints) if layer else base
-    rules = with_options(laid or base, options or {})
-    # Gear whose own table is at fault is not unknown as well.
-    faulty = [quoted(path[1]) for path, _ in complaints if len(path) > 2 and not laid]
-    fighters = _fighters(rules, fields.get("fighters"), complaints)
-    complaints = [
-        it
-        for it in complaints
-        if not (it[0][0] == "fighters" and any(name in it[1] for name in faulty))
-    ]
-    if complaints:
-        raise FileError(in_order([_problem(source, *complaint) for complaint in complaints]))
-    stated = {
-        name: getattr(rules.options, name)
-        for name in match_keys(options or {}, type(rules.options).model_fields, (), [])
-    }
-    if stated:
-        layer["options"] = layer.get("options", {}) | stated
-    document = {
-        key: value for key, value in source.document.items() if not find(key, layer)
-    } | layer
-    fight = Fight(rules, fighters, approach, title)
-    idle = game.schema.idle(rules, [*layer.get("options", {}), *layer])
-    warnings = (
-        *game.schema.warnings(fight),
-        *(f"{name} has no effect under {rules.name}" for name in idle),
-    )
-    return Fight(
-        rules, fighters, approach, title, warnings, origin._replace(document=document, base=base)
-    )
-
-
-def _own_rules(source: Source, folder: Path | None) -> BaseRules:
-    name = lookup(source.document, "rules")
-    if name is not None:
-        return named_rules(name, folder, source.problem(("rules",), ""))
-    if lookup(source.document, "extends") is not None:
-        raise FileError([source.problem((), "is a rules file, not a fight; pass it with --rules")])
-    cause = 'is missing; put, say, rules = "tft-block" on the first line'
-    raise FileError([source.problem(("rules",), cause)])
-
-
-def _title(fields: Document, file: str, out: list[Complaint]) -> str:
+    approach, title = _approach(base, fields, complaints), _title(source, fields, complaints)
+    stated = {name: fields[name] for name in tables if name in fields}
+    layer = tidy(game.schema.Rules, stated, (), complaints)
+    rules, faulty_gear = _house_rules(base, layer, complaints)
     try:
-        return read_name(fields["title"]) if "title" in fields else printable(Path(file).stem)
+        rules = with_options(rules, options or {})
+    except FileError as error:
+        problems += error.problems
+    fighters = _fighters(rules, fields.get("fighters"), own is not None, faulty_gear, complaints)
+    if problems or complaints:
+        complaints = complaints if own else whatever_the_rules(complaints)
+        complaints = misplaced(complaints, _TOP_FIELDS, option_names(game))
+        problems += in_order(_problems(source, fields, complaints))
+        raise FileError(problems)
+    # Kept as the fight's own, so that they still hold when it is revised.
+    for name in match_keys(options or {}, option_names(game), (), []):
+        layer.setdefault("options", {})[name] = getattr(rules.options, name)
+    fight = Fight(rules, fighters, approach, title)
+    origin = origin._replace(document=_with(source.document, layer), base=base, read=fight)
+    return replace(fight, warnings=tuple(_warnings(fight, layer)), origin=origin)
+
+
+def _origin(fight: Fight, base: BaseRules | None) -> Origin:
+    """What to read for this fight under `base`, even if it was built or altered in Python."""
+    origin = fight.origin
+    if origin and origin.read and origin.read.rules == fight.rules:
+        if origin.read != fight:
+            whole = fight_document(fight, fight.rules) | {"approach": fight.approach}
+            origin = origin._replace(document=_with(origin.document, whole), lines={})
+        return origin._replace(base=base or origin.base)
+    base, document = base or fight.rules, fight_document(fight, fight.rules)
+    # There is no telling which changes were the fight's own, but it must keep its gear.
+    for name, table in dump(fight.rules).items():
+        if isinstance(known := getattr(base, name, None), dict):
+            document[name] = {key: gear for key, gear in table.items() if not find(key, known)}
+    stated = {key: value for key, value in document.items() if value}
+    return Origin(fight.title or "fight", stated, {}, None, base)
+
+
+def _with(document: Document, fields: Document) -> Document:
+    """The document with these fields in place of any spelling of them."""
+    return {key: value for key, value in document.items() if not find(key, fields)} | fields
+
+
+def _own_rules(source: Source, folder: Path | None, out: list[Problem]) -> BaseRules | None:
+    name = lookup(source.document, "rules")
+    if name is None and find("extends", source.document) and not find("fighters", source.document):
+        raise FileError([source.problem((), "is a rules file, not a fight; pass it with --rules")])
+    if name is None:
+        cause = f'{MISSING}; put, say, rules = "tft-block" on the first line'
+        out.append(source.problem(("rules",), cause))
+        return None
+    try:
+        return named_rules(name, folder, source.problem(("rules",), ""))
+    except FileError as error:
+        out += error.problems
+        return None
+
+
+def _approach(rules: BaseRules, fields: Document, out: list[Complaint]) -> int:
+    approach = take_whole(fields, "approach", range(limits.APPROACH + 1), (), out) or 0
+    if approach and not game_of(rules).schema.HAS_APPROACH:
+        out.append((("approach",), f"{game_of(rules).title} has no approach rounds"))
+    return approach
+
+
+def _title(source: Source, fields: Document, out: list[Complaint]) -> str:
+    try:
+        return read_name(fields["title"]) if "title" in fields else stem_of(source.file)
     except ValueError as error:
         out.append((("title",), str(error)))
         return ""
 
 
-def _fighters(rules: BaseRules, tables: object, out: list[Complaint]) -> tuple[Any, ...]:
+def _house_rules(
+    base: BaseRules, layer: Document, out: list[Complaint]
+) -> tuple[BaseRules, set[str]]:
+    """`base` with the fight's own tables as far as they are sound, and the gear that is not."""
+    game, known = game_of(base), len(out)
+    if rules := (lay_over(game, dump(base), layer, out) if layer else base):
+        return rules, set()
+    faulty = {(path[0], fold(str(path[1]))) for path, _ in out[known:] if len(path) > 1}
+    sound = {
+        name: {key: value for key, value in table.items() if (name, fold(key)) not in faulty}
+        for name, table in layer.items()
+        if isinstance(table, dict)
+    }
+    return lay_over(game, dump(base), sound, []) or base, {key for _, key in faulty}
+
+
+def _fighters(
+    rules: BaseRules, tables: object, check_gear: bool, faulty_gear: set[str], out: list[Complaint]
+) -> tuple[BaseFighter, ...]:
     if not isinstance(tables, list) or not tables:
         out.append((("fighters",), "a fight needs fighters, each under a line [[fighters]]"))
         return ()
-    faults = len(out)
-    fighters = read_fighters(rules, tables, out)
+    found: list[Complaint] = []
+    fighters = read_fighters(rules, tables, found, check_gear=check_gear)
+    for path, cause in found:
+        wrong_word = len(path) == 3 and not cause.startswith("unknown field")
+        word = lookup(tables[int(path[1])], str(path[2])) if faulty_gear and wrong_word else None
+        # Gear whose own table is at fault is not unknown as well.
+        if not (isinstance(word, str) and fold(word) in faulty_gear):
+            out.append((path, cause))
     sides = {fighter.side for fighter in fighters}
-    if len(out) == faults and len(sides) < 2:
+    all_read = all(len(path) > 2 and path[2] not in ("name", "side") for path, _ in found)
+    if all_read and len(sides) == 1:
         cause = f"there is only one side, {quoted(sides.pop())}; a fight needs at least two"
         out.append((("fighters",), cause))
     return tuple(fighters)
 
 
-def _problem(source: Source, path: FieldPath, cause: str) -> Problem:
-    """A problem that calls a fighter by his name, if he has one."""
-    if len(path) > 2 and path[0] == "fighters":
-        name = lookup(lookup(source.document, "fighters")[path[1]], "name")
-        if isinstance(name, str) and name.strip():
-            return source.problem(path, cause, field_name((name.strip(), *path[2:])))
-    return source.problem(path, cause)
+def _problems(source: Source, fields: Document, complaints: list[Complaint]) -> Iterator[Problem]:
+    """Problems that call a fighter by his name, if he has one."""
+    owners = {path[:2] for path, _ in complaints if len(path) > 2 and path[0] == "fighters"}
+    names = {owner: lookup(fields["fighters"][owner[1]], "name") for owner in owners}
+    for path, cause in complaints:
+        name = names.get(path[:2])
+        named = isinstance(name, str) and name.strip()
+        yield source.problem(path, cause, field_name((named, *path[2:])) if named else None)
 
 
-def _change(document: Document, fight: Fight, path: str, value: Any) -> None:
-    for table in lookup(document, "fighters"):
-        name = read_name(lookup(table, "name"))
-        if path.casefold().startswith(f"{name.casefold()}."):
-            return _set(table, path[len(name) + 1 :].split("."), value)
-    head, *rest = path.split(".")
-    options = type(fight.rules.options).model_fields
-    tables = [name for name, table in dump(fight.rules).items() if isinstance(table, dict)]
-    if not rest and find(head, options):
-        return _set(document, ["options", head], value)
-    if find(head, tables if rest else ["approach"]):
-        return _set(document, [head, *rest], value)
-    names = [read_name(lookup(table, "name")) for table in lookup(document, "fighters")]
-    what, known = (
-        ("fighter or table", [*names, *tables]) if rest else ("option", [*options, "approach"])
-    )
-    raise refusal(path, unknown(what, head, known))
-
-
-def _set(table: Document, keys: list[str], value: Any) -> None:
-    for key in keys[:-1]:
-        key = find(key, table) or key
-        if not isinstance(table.get(key), dict):
-            table[key] = {}
-        table = table[key]
-    table[find(keys[-1], table) or keys[-1]] = value
+def _warnings(fight: Fight, layer: Document) -> Iterator[str]:
+    schema = game_of(fight.rules).schema
+    yield from schema.warnings(fight)
+    changed = differences(fight.rules, plainest_rules(game_of(fight.rules)))
+    stated = (name for each in (layer, changed) for name in (*each.get("options", {}), *each))
+    for name in schema.idle(fight.rules, dict.fromkeys(stated)):
+        yield f"{name} has no effect under {fight.rules.name}"
+    # A slip in one fighter's side makes him the foe of his friends. Team A and Team B are no slip.
+    sides = fight.sides if 2 < len(fight.sides) <= 20 else ()
+    for place, side in enumerate(sides):
+        others = [other for other in sides[:place] if len(other) != len(side)]
+        if not side[-1].isdigit() and (like := nearest(side, others, 0.85)):
+            yield f"{quoted(like)} and {quoted(side)} are two sides, and fight each other"

@@ -1,7 +1,7 @@
 """Rules files: finding them, following `extends`, and laying changes over them."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,22 @@ from typing import Any
 from buckler import limits
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
-from buckler.files.fields import lookup, merge, take_format, tidy, validate
-from buckler.files.text import decode, read_text
-from buckler.files.toml import Source, parse_toml
+from buckler.files.fields import (
+    MISSING,
+    holds_table,
+    lookup,
+    merge,
+    misplaced,
+    take_format,
+    tidy,
+    validate,
+)
+from buckler.files.text import decode, hidden_ending, read_text, stem_of
+from buckler.files.toml import Source, read_toml
+from buckler.files.toml import in_order as in_order
 from buckler.games import GAMES, Game, game_of
 from buckler.games.schema import BaseRules, Complaint, Document
-from buckler.words import find, printable, quoted, unknown
+from buckler.words import find, fold, printable, quoted, unknown
 
 RulesLike = str | os.PathLike[str] | BaseRules
 """Rules by name, by path, or already loaded."""
@@ -27,9 +37,21 @@ def load_rules(rules: RulesLike, options: Mapping[str, Any] | None = None) -> Ba
     return with_options(rules, options or {})
 
 
+def load_each(rules: Iterable[RulesLike]) -> list[BaseRules]:
+    """Several rules, of which those that differ have different names: `house`, `house (2)`."""
+    loaded = [load_rules(each) for each in rules]
+    named = []
+    for each in loaded:
+        namesakes = [other for other in loaded if other.name == each.name]
+        number = namesakes.index(each) + 1
+        name = f"{each.name} ({number})"
+        named.append(each if number == 1 else each.model_copy(update={"name": name}))
+    return named
+
+
 def parse_rules(text: str | bytes, file: str = "rules", folder: Path | None = None) -> BaseRules:
     """Rules from a file's content. Without a `folder`, `extends` cannot name a path."""
-    return _resolve(parse_toml(decode(text, file), file), folder, ())
+    return _read(decode(text, file), file, folder, ())
 
 
 def rules_names() -> list[str]:
@@ -40,45 +62,66 @@ def rules_names() -> list[str]:
 def with_options(rules: BaseRules, options: Mapping[str, Any]) -> BaseRules:
     if not options:
         return rules
-    source = Source("--option", {"options": dict(options)}, {})
-    return _checked(game_of(rules), dump(rules), source, source.document, [])
+    game, complaints = game_of(rules), list[Complaint]()
+    layer = tidy(game.schema.Rules, {"options": dict(options)}, (), complaints)
+    changed = lay_over(game, dump(rules), layer, complaints)
+    if complaints or changed is None:
+        raise FileError(
+            Problem("", f"--option {printable(str(path[-1])[:80])}", cause, None, path)
+            for path, cause in complaints
+        )
+    return changed
 
 
 def named_rules(
     name: object, folder: Path | None, asker: Problem, chain: tuple[str, ...] = ()
 ) -> BaseRules:
     """The rules that a field names. `asker` is that field, to blame if they cannot be had."""
-
-    def refuse(cause: str) -> FileError:
-        return FileError([asker._replace(cause=cause)])
-
-    if not isinstance(name, str):
-        raise refuse(f"must be the name of rules or a file, in quotes, not {quoted(name)}")
-    if built_in := find(name, shelf.built_in_rules()):
+    if isinstance(name, str) and (built_in := find(name, shelf.built_in_rules())):
         return _built_in(built_in)
-    # Either slash, so that a folder of files moves between Windows and other systems.
-    path = None if folder is None else folder / name.strip().replace("\\", "/")
-    if path is not None and os.path.exists(path):
-        folder = path.parent
-    else:
-        shelved = shelf.example_rules() | shelf.saved_rules()
-        if known := find(name, shelved):
-            path, folder = shelved[known], None
-        elif not any(sign in name.lower() for sign in ("/", "\\", ".toml")):
-            raise refuse(unknown("rules", name, rules_names()))
-        elif path is None:
-            raise refuse(
-                f"{quoted(name)} is a path; here only built-in or saved rules can be named"
-            )
-        else:
-            raise refuse(f"no such file: {printable(str(path))[:300]}")
-    real = os.path.normcase(os.path.realpath(path))
-    if real in chain:
-        circle = " extends ".join(Path(each).name for each in (*chain[chain.index(real) :], real))
-        raise refuse(f"the file extends itself: {printable(circle)}")
-    if len(chain) >= limits.EXTENDS:
-        raise refuse(f"the chain of extends is longer than the limit of {limits.EXTENDS} files")
-    return _resolve(parse_toml(read_text(path), str(path)), folder, (*chain, real))
+    try:
+        path, folder = _locate(name, folder)
+        chain = _longer(chain, path)
+    except LookupError as error:
+        raise FileError([asker._replace(cause=str(error))]) from None
+    return _read(read_text(path), str(path), folder, chain)
+
+
+def likeliest_rules(document: Document) -> BaseRules:
+    """Built-in rules of the game that a file seems to be for, to check the rest of it against."""
+    fighters = lookup(document, "fighters")
+    tables = [document, lookup(document, "options")]
+    tables += fighters[:10] if isinstance(fighters, list) else []
+    keys = {fold(key) for table in tables if isinstance(table, dict) for key in table}
+
+    def likeness(game: Game) -> int:
+        fields = (game.schema.Rules.model_fields, game.schema.Fighter.model_fields)
+        return sum(fold(name) in keys for names in (*fields, option_names(game)) for name in names)
+
+    return plainest_rules(max(GAMES.values(), key=likeness))
+
+
+def plainest_rules(game: Game) -> BaseRules:
+    """The built-in rules that bear the game's name, which its others extend."""
+    return _built_in(game.name)
+
+
+def whatever_the_rules(complaints: list[Complaint]) -> list[Complaint]:
+    """Of complaints against guessed rules, those that the real ones could not have answered."""
+    return [
+        (path, cause) for path, cause in complaints if cause != MISSING or path[0] == "fighters"
+    ]
+
+
+def table_names(game: Game) -> list[str]:
+    """The tables of a rules file, which a fight file may hold too."""
+    fields = game.schema.Rules.model_fields.items()
+    return [name for name, field in fields if holds_table(field.annotation)]
+
+
+def option_names(game: Game) -> Iterable[str]:
+    options: Any = game.schema.Rules.model_fields["options"].annotation
+    return list(options.model_fields)
 
 
 def dump(rules: BaseRules) -> Document:
@@ -93,47 +136,95 @@ def lay_over(game: Game, base: Document, layer: Document, out: list[Complaint]) 
     return rules
 
 
+def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
+    """The file that a name means, and the folder for paths in it. A LookupError says why not."""
+    if not isinstance(name, str):
+        raise LookupError(f"must be the name of rules or a file, in quotes, not {quoted(name)}")
+    # Either slash, so that a folder of files moves between Windows and other systems.
+    path = None if folder is None else folder / name.strip().replace("\\", "/")
+    if path is not None and os.path.exists(path) and not os.path.isdir(path):
+        return path, path.parent
+    shelved = shelf.example_rules() | shelf.saved_rules()
+    if known := find(name, shelved):
+        return shelved[known], None
+    if printable(name) != name:
+        raise LookupError(f"{quoted(name)} holds an escape; write paths with /, not a backslash")
+    hint = "" if path is None else hidden_ending(path)
+    if not hint and not any(sign in name.lower() for sign in ("/", "\\", ".toml")):
+        raise LookupError(unknown("rules", name, rules_names()))
+    if path is None:
+        raise LookupError(
+            f"{quoted(name)} is a path; here only built-in or saved rules can be named"
+        )
+    raise LookupError(f"no such file: {printable(str(path))[:300]}{hint}")
+
+
+def _longer(chain: tuple[str, ...], path: Path) -> tuple[str, ...]:
+    real = os.path.normcase(os.path.realpath(path))
+    if real in chain:
+        circle = " extends ".join(Path(each).name for each in (*chain[chain.index(real) :], real))
+        raise LookupError(f"the file extends itself: {printable(circle)}")
+    if len(chain) >= limits.EXTENDS:
+        raise LookupError(
+            f"the chain of extends is longer than the limit of {limits.EXTENDS} files"
+        )
+    return (*chain, real)
+
+
 @cache
 def _built_in(name: str) -> BaseRules:
     path = shelf.built_in_rules()[name]
-    return _resolve(parse_toml(read_text(path), path.name), None, ())
+    return _read(read_text(path), path.name, None, ())
+
+
+def _read(text: str, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
+    return read_toml(text, file, lambda source: _resolve(source, folder, chain))
 
 
 def _resolve(source: Source, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
-    extends, game_name = lookup(source.document, "extends"), lookup(source.document, "game")
-    game = GAMES.get(find(game_name, GAMES) or "") if isinstance(game_name, str) else None
-    base: Document = {}
+    if lookup(source.document, "fighters") is not None:
+        raise FileError([source.problem((), "is a fight file, not a rules file")])
     complaints: list[Complaint] = []
-    if extends is not None:
-        parent = named_rules(extends, folder, source.problem(("extends",), ""), chain)
-        if game_name is not None and game != game_of(parent):
-            complaints.append((("game",), f"does not match {parent.name}, which it extends"))
-        game, base = game_of(parent), dump(parent)
-    elif game is None:
-        raise FileError([_no_game(source, game_name)])
-    base |= {"name": printable(Path(source.file).stem), "description": ""}
-    return _checked(game, base, source, source.document, complaints)
-
-
-def _checked(
-    game: Game, base: Document, source: Source, layer: Document, complaints: list[Complaint]
-) -> BaseRules:
-    layer = tidy(game.schema.Rules, layer, (), complaints, also=("extends", "format"))
-    layer.pop("extends", None)
-    take_format(layer, complaints)
-    rules = lay_over(game, base, layer | {"game": game.name}, complaints)
+    try:
+        game, base = _parent(source, folder, chain)
+    except FileError as error:
+        guess = likeliest_rules(source.document)
+        _laid(game_of(guess), dump(guess), source, complaints)
+        others = [source.problem(*each) for each in whatever_the_rules(complaints)]
+        raise FileError([*error.problems, *in_order(others)]) from None
+    rules = _laid(game, base, source, complaints)
     if complaints or rules is None:
-        raise FileError(in_order([source.problem(*complaint) for complaint in complaints]))
+        raise FileError(in_order(source.problem(*each) for each in complaints))
     return rules
 
 
-def in_order(problems: list[Problem]) -> list[Problem]:
-    return sorted(problems, key=lambda problem: problem.line or 0)
+def _parent(source: Source, folder: Path | None, chain: tuple[str, ...]) -> tuple[Game, Document]:
+    """A rules file's game, and the fields of the rules that it extends."""
+    extends, stated = lookup(source.document, "extends"), lookup(source.document, "game")
+    game = GAMES.get(find(stated, GAMES) or "") if isinstance(stated, str) else None
+    if game is None and stated is not None:
+        cause = unknown("game", stated if isinstance(stated, str) else quoted(stated), GAMES)
+        raise FileError([source.problem(("game",), cause)])
+    if extends is not None:
+        parent = named_rules(extends, folder, source.problem(("extends",), ""), chain)
+        if game not in (None, game_of(parent)):
+            cause = f"does not match {parent.name}, which it extends"
+            raise FileError([source.problem(("game",), cause)])
+        return game_of(parent), dump(parent)
+    if game is None:
+        cause = f'{MISSING}; begin with, say, extends = "tft-block"'
+        raise FileError([source.problem(("extends",), cause)])
+    return game, {}
 
 
-def _no_game(source: Source, game_name: object) -> Problem:
-    if game_name is not None:
-        return source.problem(("game",), unknown("game", str(game_name), GAMES))
-    if lookup(source.document, "fighters") is not None:
-        return source.problem((), "is a fight file, not a rules file")
-    return source.problem(("extends",), 'is missing; begin with, say, extends = "tft-block"')
+def _laid(game: Game, base: Document, source: Source, out: list[Complaint]) -> BaseRules | None:
+    """The rules that a file makes of `base`."""
+    found: list[Complaint] = []
+    layer = tidy(game.schema.Rules, source.document, (), found, also=("extends", "format"))
+    layer.pop("extends", None)
+    take_format(layer, found)
+    base = base | {"name": stem_of(source.file), "description": ""}
+    rules = lay_over(game, base, layer | {"game": game.name}, found)
+    top = {"extends", "format", *game.schema.Rules.model_fields} - {*table_names(game)}
+    out += misplaced(found, top, option_names(game))
+    return rules

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from buckler.games import GAMES
+from buckler.games import GAMES, Game
 from buckler.home import home
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-def built_in_rules() -> dict[str, Path]:
-    return _files(*(game.rules_folder for game in GAMES.values()))
+def built_in_rules(game: Game | None = None) -> dict[str, Path]:
+    return _files(*(each.rules_folder for each in GAMES.values() if game in (None, each)))
 
 
 def example_rules() -> dict[str, Path]:

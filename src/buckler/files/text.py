@@ -1,12 +1,14 @@
 """From a file's bytes to its text, whatever editor saved it."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 
 from buckler import limits
 from buckler.errors import FileError, Problem
-from buckler.words import printable
+from buckler.games.schema import read_line
+from buckler.words import printable, quoted
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -35,12 +37,26 @@ def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
         with path.open("rb") as stream:
             data = stream.read(most_bytes + 1)
     except FileNotFoundError:
-        raise refusal(str(path), "no such file") from None
+        raise refusal(str(path), f"no such file{hidden_ending(path)}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
-        cause = "is a folder, not a file" if _is_folder(path) else f"cannot be read: {reason}"
+        cause = "is a folder, not a file" if os.path.isdir(path) else f"cannot be read: {reason}"
         raise refusal(str(path), cause) from None
     return decode(data, str(path), most_bytes)
+
+
+def hidden_ending(path: Path) -> str:
+    """A hint, or nothing, for a file whose name has an ending that Windows and macOS may hide."""
+    for ending in (".toml", ".txt", ".toml.txt"):
+        if os.path.isfile(f"{path}{ending}"):
+            return f"; did you mean {quoted(path.name + ending)}?"
+    return ""
+
+
+def stem_of(file: str) -> str:
+    """A file's name without its endings, fit to be a title."""
+    stem = printable(Path(re.sub(r"(?i)(?<=\.toml)\.txt$", "", file)).stem)
+    return read_line(read_line(stem[: limits.NAME_LENGTH])[: limits.NAME_LENGTH])
 
 
 def decode(data: bytes | str, file: str, most_bytes: int = limits.FILE_BYTES) -> str:
@@ -52,13 +68,6 @@ def decode(data: bytes | str, file: str, most_bytes: int = limits.FILE_BYTES) ->
         raise refusal(file, "is not a text file", text.count("\n", 0, text.index("\0")) + 1)
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
 
 
 def _decode(data: bytes, file: str) -> str:

@@ -1,42 +1,46 @@
-"""TOML as people type it, and the line on which each field stands."""
+"""A file's fields, and where and why it is not TOML."""
 
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
-from buckler import limits
 from buckler.errors import FileError, Problem
-from buckler.files.text import refusal
+from buckler.files.scan import scan
 from buckler.games.schema import Document, FieldPath
-from buckler.words import fold, plain_signs, printable, quoted
+from buckler.words import fold, printable, quoted
 
-_TOKEN = re.compile(
-    r"""
-      (?P<comment>\#[^\n]*)
-    | (?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+\"\"\"|'''(?:[^']|'(?!''))*+'''
-        | "(?:[^"\\\n]|\\.)*+" | '[^'\n]*+')
-    | (?P<curly>[“”„«"][^“”„«»"\n]*+[“”»"] | [‘’‚][^‘\n]{0,200}?[’‘](?=[ \t]*+(?:[,\]}\#=\n]|\Z)))
-    | (?P<space>[^\S\n]++|[\u200b\ufeff]++)
-    | (?P<mark>[\[\]{}=,.\n])
-    | (?P<word>[^\s\[\]{}=,.\#"'“”„«‘’‚\u200b\ufeff]++|.)
-    """,
-    re.VERBOSE | re.DOTALL,
-)
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
+T = TypeVar("T")
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_BACKSLASH = "a backslash in double quotes is an escape; write paths with /"
+_TWICE = "this key is given twice"
+_ONE_LINE = "a table in { } must be on one line, with commas only between its fields"
+# By how tomllib's reason begins.
 _HINTS = {
     "Invalid value": 'the value cannot be read; text needs quotes, as in weapon = "club"',
-    "Expected newline or end of document after a statement": (
+    "Expected newline or end": (
         'there is more after the value; text and dice need quotes, as in damage = "2d+1"'
     ),
-    "Cannot overwrite a value": "this key is given twice",
-    "Expected '=' after a key in a key/value pair": "a line must be key = value",
+    "Cannot overwrite a value": _TWICE,
+    "Duplicate inline table key": "a key in it is given twice",
+    "Cannot declare ('fighters',)": "each fighter begins with [[fighters]], in double brackets",
+    "Cannot declare": "this table is given twice",
+    "Expected '=' after a key": "a line must be key = value, or a comment that begins with #",
+    "Invalid statement": "a line must be key = value, or a comment that begins with #",
+    "Unclosed inline table": _ONE_LINE,
+    "Unclosed array": "a list lacks a comma or its closing ]",
     "Illegal character '\\n'": "a quote is not closed",
-    "Unescaped '\\' in a string": "a backslash in double quotes is an escape; write paths with /",
-    "Invalid hex value": "a backslash in double quotes is an escape; write paths with /",
+    "Found invalid character '\\n'": "a quote is not closed",
+    "Unterminated string": "a quote is not closed",
+    'Expected "\'"': "a quote is not closed",
+    "Unescaped '\\' in a string": _BACKSLASH,
+    "Invalid hex value": _BACKSLASH,
+    "Exceeds the limit": "a number in this file is far too long",
 }
-_MOST_SYNTAX_ERRORS = 10
+# Each syntax error costs one more pass over the text.
+_MOST_CHARACTERS_READ = 300_000
+_MOST_SYNTAX_ERRORS = 40
 
 
 class Source(NamedTuple):
@@ -48,7 +52,7 @@ class Source(NamedTuple):
 
     def problem(self, path: FieldPath, cause: str, field: str | None = None) -> Problem:
         """A problem at a field, on its own line or else that of the nearest table around it."""
-        folded = _folded(path)
+        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
         places = (folded[:length] for length in range(len(folded), 0, -1))
         line = next((self.lines[place] for place in places if place in self.lines), None)
         return Problem(
@@ -64,95 +68,75 @@ def field_name(path: FieldPath) -> str:
     return printable("".join(parts).removeprefix("."))
 
 
+def in_order(problems: Iterable[Problem]) -> list[Problem]:
+    return sorted(problems, key=lambda problem: problem.line or 0)
+
+
 def parse_toml(text: str, file: str) -> Source:
-    tokens = list(_plain_tokens(text))
-    lines = _locate(tokens, file)
-    rows = "".join(token for _, token in tokens).split("\n")
-    problems: list[Problem] = []
-    # Each bad line is blanked in turn, so that one run reports them all.
-    while len(problems) < (_MOST_SYNTAX_ERRORS if len(text) < 100_000 else 1):
+    return read_toml(text, file, lambda source: source)
+
+
+def read_toml(text: str, file: str, read: Callable[[Source], T]) -> T:
+    """What `read` makes of a file. Lines that are not TOML are reported with what it refuses."""
+    strict, typed, lines = scan(text, file)
+    document, problems = _load(strict, typed, file)
+    if document is None:
+        raise FileError(problems)
+    try:
+        result = read(Source(file, document, lines))
+    except FileError as error:
+        if not problems:
+            raise
+        problems += [each for each in error.problems if not _follows(each, problems)]
+        raise FileError(in_order(problems)) from None
+    if problems:
+        raise FileError(problems)
+    return result
+
+
+def _load(text: str, typed: str, file: str) -> tuple[Document | None, list[Problem]]:
+    """The document without its bad lines, if those can be taken out alone, and their faults."""
+    rows, problems = text.split("\n"), list[Problem]()
+    for _ in range(min(_MOST_SYNTAX_ERRORS, 1 + _MOST_CHARACTERS_READ // (len(text) + 1))):
         try:
-            document = tomllib.loads("\n".join(rows))
+            # Fractions stay text, or 1.000 would pass for 1.
+            return tomllib.loads("\n".join(rows) + "\n", parse_float=str), problems
         except ValueError as error:
             position = _POSITION.search(str(error))
-            line = int(position[1]) if position and position[1] else len(rows)
-            reason, row = _POSITION.sub("", str(error))[:200], rows[line - 1].strip()
-            cause = _HINTS.get(reason, f"this is not TOML: {printable(reason)}")
-            key = printable(row.partition("=")[0].strip()[:80]) if "=" in row else ""
-            problems.append(Problem(printable(file), key, f"{cause} (in {quoted(row)})", line))
-            if not key or row.count("[") != row.count("]"):
-                break
-            rows[line - 1] = ""
-        else:
-            if not problems:
-                return Source(file, document, lines)
+            reason = _POSITION.sub("", str(error))
+            line = int(position[1]) if position and position[1] else None
+        row = typed.split("\n", line)[line - 1].strip() if line else ""
+        key = row.partition("=")[0].strip(" \"'") if "=" in row else ""
+        problems.append(Problem(printable(file), printable(key[:80]), _cause(reason, row), line))
+        if not line or not _stands_alone(row, reason):
             break
-    raise FileError(problems)
+        rows[line - 1] = ""
+    return None, problems
 
 
-def _plain_tokens(text: str) -> Iterator[tuple[str, str]]:
-    """Tokens as kind and text, with typographic signs outside of strings made plain."""
-    for match in _TOKEN.finditer(text):
-        kind, token = match.lastgroup or "", match[0]
-        if kind == "curly":
-            inner = token[1:-1].replace("\\", "\\\\").replace('"', '\\"')
-            kind, token = "string", f'"{inner}"'
-        elif kind == "space":
-            token = " "
-        elif kind == "word":
-            token = plain_signs(token)
-            token = token.lower() if token.lower() in ("true", "false") else token
-        yield kind, token
+def _stands_alone(row: str, reason: str) -> bool:
+    """Whether the lines around a bad one mean the same without it."""
+    if row.startswith("[") or any(row.count(a) != row.count(b) for a, b in ("[]", "{}")):
+        return False
+    if reason.startswith("Unclosed array"):
+        return "[" in row
+    return "=" in row or reason.startswith(("Expected '='", "Invalid statement"))
 
 
-def _folded(path: FieldPath) -> FieldPath:
-    return tuple(fold(part) if isinstance(part, str) else part for part in path)
+def _cause(reason: str, row: str) -> str:
+    cause = next((hint for start, hint in _HINTS.items() if reason.startswith(start)), None)
+    if cause is None:
+        cause = _ONE_LINE if "{" in row else f"this is not TOML: {printable(reason[:200])}"
+    elif cause == _TWICE and fold(row).startswith("name="):
+        cause += "; is a line [[fighters]] missing above it?"
+    return f"{cause} (in {quoted(row)})" if row else cause
 
 
-def _locate(tokens: list[tuple[str, str]], file: str) -> dict[FieldPath, int]:
-    """The line of each key and table, by its folded path. Refuses nesting past the limit."""
-    lines: dict[FieldPath, int] = {}
-    arrays: Counter[FieldPath] = Counter()
-    brackets: list[tuple[str, FieldPath]] = []
-    table: FieldPath = ()
-    value: FieldPath | None = None
-    keys: list[str] = []
-    line, header = 1, 0
-    for kind, token in tokens:
-        if kind in ("word", "string") and value is None:
-            keys.append(fold(token.strip("\"'")))
-        elif kind != "mark":
-            pass
-        elif token == "=":
-            value, keys = (*(brackets[-1][1] if brackets else table), *keys), []
-            lines[value] = line
-        elif token == "[" and value is None:
-            header += 1
-        elif token == "]" and header:
-            table = ()
-            for key in keys:
-                table = (*table, arrays[table] - 1, key) if table in arrays else (*table, key)
-            if header > 1:
-                lines.setdefault(table, line)
-                arrays[table] += 1
-                table = (*table, arrays[table] - 1)
-            lines[table], keys, header = line, [], 0
-        elif token in "[{" and value is not None:
-            lines.setdefault(value, line)
-            brackets.append((token, value))
-            value = (*value, 0) if token == "[" else None
-        elif token in "]}" and brackets:
-            value = brackets.pop()[1]
-        elif token == "," and brackets:
-            bracket, path = brackets[-1]
-            place = value[-1] if value else None
-            value = (*path, place + 1) if bracket == "[" and isinstance(place, int) else None
-        elif token == "\n" and not brackets:
-            value, keys, header = None, [], 0
-        if (
-            len(keys) + len(value or table) + header > limits.NESTING
-            or len(brackets) > limits.NESTING
-        ):
-            raise refusal(file, f"is nested deeper than the limit of {limits.NESTING}", line)
-        line += token.count("\n")
-    return lines
+def _follows(problem: Problem, unread: list[Problem]) -> bool:
+    """Whether a problem may come only of a line that could not be read."""
+    keys = {fold(key) for each in unread for key in each.field.split(".")}
+    # A line with no = may have been meant as any field.
+    if problem.cause.startswith("is missing"):
+        return "" in keys or fold(str(problem.path[-1])) in keys
+    named = re.match(r'unknown \w+ "(.*?)"', problem.cause)
+    return problem.path == ("fighters",) or (named is not None and fold(named[1]) in keys)

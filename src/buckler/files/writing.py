@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from buckler.errors import IllegalError
 from buckler.files.fields import FORMAT
 from buckler.files.rules import dump, load_rules
 from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
 from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
+from buckler.words import quoted
 
 
 def differences(rules: BaseRules, base: BaseRules) -> Document:
@@ -22,16 +24,14 @@ def nearest_built_in(rules: BaseRules) -> BaseRules:
         changed = differences(rules, base)
         return sum(not isinstance(value, dict) for value in changed.values()), len(str(changed))
 
-    folder = game_of(rules).rules_folder
-    names = [name for name, path in built_in_rules().items() if path.parent == folder]
-    return min(map(load_rules, names), key=distance)
+    return min(map(load_rules, built_in_rules(game_of(rules))), key=distance)
 
 
 def rules_text(rules: BaseRules, *, whole: bool = False) -> str:
     """A rules file: what differs from the nearest built-in rules or, if `whole`, everything."""
-    if whole:
-        return toml_text({"format": FORMAT} | dump(rules))
     base = nearest_built_in(rules)
+    if whole or _lacking(rules, base):
+        return toml_text({"format": FORMAT} | dump(rules))
     head = {"format": FORMAT, "extends": base.name}
     described = {"description": rules.description} if rules.description else {}
     return toml_text(head | described | differences(rules, base))
@@ -61,7 +61,12 @@ def fight_document(fight: Fight, base: BaseRules | None = None) -> Document:
 
 
 def fight_text(fight: Fight) -> str:
-    """A fight file that needs no other file."""
+    """A fight file that needs no other file. Only its rules' name and description are lost."""
+    if lacking := _lacking(fight.rules, nearest_built_in(fight.rules)):
+        raise IllegalError(
+            f"the rules {quoted(fight.rules.name)} lack the built-in {lacking[0]}, "
+            "which a fight file cannot take away; keep them in a rules file"
+        )
     return toml_text(fight_document(fight))
 
 
@@ -69,6 +74,12 @@ def toml_text(document: Document) -> str:
     import tomli_w
 
     return tomli_w.dumps(document, indent=2)
+
+
+def _lacking(rules: BaseRules, base: BaseRules) -> list[str]:
+    """The gear of `base` that `rules` do not have. Extending `base` would bring it back."""
+    tables = (name for name, table in base if isinstance(table, dict))
+    return [it for name in tables for it in getattr(base, name) if it not in getattr(rules, name)]
 
 
 def _differences(table: Document, base: Document) -> Document:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from typing_extensions import TypeVar
 
 from buckler import limits
-from buckler.words import find, fold, plain_signs, printable, quoted, unknown
+from buckler.words import INVISIBLE, find, fold, plain_signs, printable, quoted, unknown
 
 Document = dict[str, Any]
 FieldPath = tuple[str | int, ...]
@@ -47,16 +47,23 @@ def read_flag(value: object) -> bool:
     raise ValueError(f"must be true or false, not {quoted(value)}")
 
 
-def read_name(value: object) -> str:
-    """A name in any script, without stray spaces."""
+def read_line(value: object, most: int = limits.NOTE_LENGTH) -> str:
+    """Text in any script, on one line and without stray spaces."""
     if not isinstance(value, str):
         raise ValueError(f"must be text in quotes, not {quoted(value)}")
-    name = " ".join(unicodedata.normalize("NFC", value).strip("\u200b\ufeff").split())
-    if not 1 <= len(name) <= limits.NAME_LENGTH:
-        raise ValueError(f"must have 1 to {limits.NAME_LENGTH} characters")
-    if printable(name) != name:
-        raise ValueError(f"{quoted(name)} holds a control character")
-    return name
+    line = " ".join(value.split()).strip(f" {INVISIBLE}")
+    # A character has at most four parts. More than that are not worth the time to join.
+    if len(line) > 4 * most or len(line := unicodedata.normalize("NFC", line)) > most:
+        raise ValueError(f"must have at most {most:,} characters")
+    if printable(line) != line:
+        raise ValueError(f"{quoted(line)} holds a control character")
+    return line
+
+
+def read_name(value: object) -> str:
+    if name := read_line(value, limits.NAME_LENGTH):
+        return name
+    raise ValueError(f"must have 1 to {limits.NAME_LENGTH} characters")
 
 
 def one_of(what: str, choices: Any, **synonyms: str) -> BeforeValidator:
@@ -81,6 +88,7 @@ Health = Annotated[int, Field(ge=1, le=limits.HEALTH), WHOLE]
 Limit = Annotated[Annotated[int, Field(ge=0, le=limits.HEALTH)] | None, BeforeValidator(read_limit)]
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Name = Annotated[str, BeforeValidator(read_name)]
+Line = Annotated[str, BeforeValidator(read_line)]
 Targeting = Literal["spread", "weakest", "random"]
 
 
@@ -106,8 +114,8 @@ class BaseRules(Model):
     """Rules with everything that they extend worked in."""
 
     game: Name = Field(description="The game. Only rules that extend no others state it.")
-    name: str = Field("", description="What results call these rules. Default: the file's name.")
-    description: str = Field("", description="One line on what these rules are.")
+    name: Line = Field("", description="What results call these rules. Default: the file's name.")
+    description: Line = Field("", description="One line on what these rules are.")
     options: Model
 
 
@@ -116,13 +124,17 @@ F = TypeVar("F", bound=BaseFighter, default=Any, covariant=True)
 
 
 class Origin(NamedTuple):
-    """What a fight was read from, so that it can be read again with changes."""
+    """What a fight was read from, so that it can be read again with changes.
+
+    `read` is the fight as it was read, which a copy made by `dataclasses.replace` no longer is.
+    """
 
     file: str
     document: Document
     lines: Mapping[FieldPath, int]
     folder: Path | None
     base: BaseRules | None = None
+    read: "Fight | None" = None
 
 
 @dataclass(frozen=True)

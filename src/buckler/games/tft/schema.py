@@ -1,6 +1,7 @@
 """TFT's rules, gear and fighters as files state them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
@@ -24,7 +25,7 @@ from buckler.games.schema import (
     Name,
     one_of,
 )
-from buckler.words import find, fold, quoted, unknown
+from buckler.words import find, fold, nearest, quoted, unknown
 
 HAS_APPROACH = True
 NONE = "none"
@@ -169,7 +170,7 @@ class Fighter(BaseFighter):
     tactics: Annotated[Tactics, one_of("tactics", Tactics, auto="standard")] = "standard"
 
 
-def _gear_name(word: str, slot: str, table: Mapping[str, object]) -> str | None:
+def _gear_name(word: str, slot: str, table: Iterable[str]) -> str | None:
     known = [NONE, *table]
     bare = fold(word).removesuffix(slot)
     return find(word, known) or find(_OTHER_NAMES.get(bare, bare), known)
@@ -183,10 +184,6 @@ def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
         "armor": rules.armor,
     }
     fighter, complaints = dict(fighter), list[Complaint]()
-    weapon = fighter.get("weapon")
-    held = isinstance(weapon, str) and rules.weapons.get(find(weapon, rules.weapons) or NONE)
-    natural = held and held.kind == "natural"
-    fighter.setdefault("backup", "dagger" if "dagger" in rules.weapons and not natural else NONE)
     for slot, table in slots.items():
         if isinstance(word := fighter.get(slot), str):
             name = _gear_name(word, slot, table)
@@ -194,6 +191,10 @@ def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
                 what = "weapon" if slot == "backup" else slot
                 complaints.append(((slot,), unknown(what, word, [*table, NONE])))
             fighter[slot] = name or NONE
+    weapon = fighter.get("weapon")
+    held = rules.weapons.get(weapon) if isinstance(weapon, str) else None
+    dagger = None if held and held.kind == "natural" else find("dagger", rules.weapons)
+    fighter.setdefault("backup", dagger or NONE)
     return fighter, complaints
 
 
@@ -230,6 +231,23 @@ def warnings(fight: Fight[Rules, Fighter]) -> Iterator[str]:
             yield f"{fighter.name} has no pole weapon, so charge does nothing"
         if fighter.switch and (kinds[0] != "ranged" or kinds[1] is None):
             yield f"{fighter.name} lacks a ranged weapon or a backup, so switch does nothing"
+    # A slip in a weapon's name leaves it without damage, but these tables have no field to lack.
+    for slot, table in (("shield", fight.rules.shields), ("armor", fight.rules.armor)):
+        carried = {getattr(fighter, slot) for fighter in fight.fighters}
+        for name, meant in _look_alikes(slot, tuple(table)):
+            if name not in carried:
+                yield f'nobody has the {slot} "{name}"; was it meant to change "{meant}"?'
+
+
+@lru_cache(maxsize=16)
+def _look_alikes(slot: str, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Gear named much like one of the first few, which are the built-in ones."""
+    pairs = []
+    for place, name in enumerate(names):
+        earlier = names[: min(place, 5)]
+        if meant := _gear_name(name, slot, earlier) or nearest(name, earlier, 0.8):
+            pairs.append((name, meant))
+    return pairs
 
 
 def idle(rules: Rules, stated: Iterable[str]) -> list[str]:

@@ -1,0 +1,156 @@
+"""From TOML as people type it to strict TOML, with the line on which each field stands."""
+
+import json
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from buckler import limits
+from buckler.files.text import refusal
+from buckler.games.schema import FieldPath
+from buckler.words import INVISIBLE, fold, plain_signs
+
+# More than the largest legal fight needs. By its bytes alone, a file could take seconds to refuse.
+_MOST_TOKENS = limits.FILE_BYTES // 8
+
+# Word and TextEdit end a line with the last four on Shift-Return or Control-Return.
+_BREAKS = "\n\x0b\x85\u2028\u2029"
+_SPACE = rf"(?:[^\S{_BREAKS}]|[{INVISIBLE}])"
+_LETTER = rf"""[^\s\[\]{{}}=,.\#\\"'“”„«‘’‚{INVISIBLE}]"""
+# A stray backslash takes the rest of its line, or each quote after it would be searched anew.
+_TOKEN = re.compile(
+    rf"""{_SPACE}*+(?:
+      (?P<comment>\#[^{_BREAKS}]*+)
+    | (?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+"{{3,5}} | '''(?:[^']|'(?!''))*+'{{3,5}}
+        | "(?:[^"\\\n]|\\[^\n])*+" | '[^'\n]*+')
+    | (?P<curly>[“”„«"][^“”„«»"\n]*+[“”»"]
+        | [‘’‚'](?:[^‘’‚'\n]|(?<=\w)[’'](?=\w|\ \w)){{0,200}}+[’‘'])
+    | (?P<mark>[\[\]{{}}=,.])
+    | (?P<newline>[{_BREAKS}]\s*+)
+    | (?P<word>{_LETTER}++(?:{_SPACE}++{_LETTER}++)*+)
+    | (?P<stray>\\[^\n]*+|.|\Z))
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_FENCE = re.compile(r"^[ \t]*+(?:(?:`{3,9}|~{3,9})\w*+|\[/?code(?:=\w++)?\])[ \t]*+$", re.I | re.M)
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_BARE_VALUE = re.compile(r"[\w+: -]+")
+_NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})")
+
+
+class Scanned(NamedTuple):
+    """Strict TOML and the text as typed, line for line; and each folded path's line."""
+
+    strict: str
+    typed: str
+    lines: dict[FieldPath, int]
+
+
+def scan(text: str, file: str) -> Scanned:
+    scanner, typed = _Scanner(), []
+    for count, match in enumerate(_TOKEN.finditer(_FENCE.sub("", text))):
+        kind = match.lastgroup or ""
+        token, space = match[kind], " " * (match.start(kind) > match.start())
+        if kind == "newline":
+            token = "\n" * sum(map(token.count, _BREAKS))
+        typed.append(space + token)
+        scanner.strict.append(space)
+        scanner.take(kind, token)
+        if scanner.depth() > limits.NESTING:
+            raise refusal(
+                file, f"is nested deeper than the limit of {limits.NESTING}", scanner.line
+            )
+        if count > _MOST_TOKENS:
+            cause = f"has more than the limit of {_MOST_TOKENS:,} words and signs"
+            raise refusal(file, cause, scanner.line)
+    return Scanned("".join(scanner.strict), "".join(typed), scanner.lines)
+
+
+class _Scanner:
+    """Follows where in the document each token stands. `value` is None while a key is read."""
+
+    def __init__(self) -> None:
+        self.strict: list[str] = []
+        self.lines: dict[FieldPath, int] = {}
+        self.line = 1
+        self.table: FieldPath = ()
+        self.value: FieldPath | None = None
+        self.keys: list[tuple[str, int]] = []
+        self.header = 0
+        self.brackets: list[tuple[str, FieldPath]] = []
+        self.arrays: Counter[FieldPath] = Counter()
+        self.spellings: dict[FieldPath, str] = {}
+
+    def depth(self) -> int:
+        return max(len(self.keys) + len(self.value or self.table) + self.header, len(self.brackets))
+
+    def take(self, kind: str, token: str) -> None:
+        if kind == "mark":
+            self._mark(token)
+        elif kind == "newline" and not self.brackets:
+            self.value, self.keys, self.header = None, [], 0
+        elif kind in ("word", "string", "curly"):
+            inner = token if kind == "word" else token[1:-1]
+            if kind == "curly":
+                token = _in_quotes(inner)
+            elif kind == "word":
+                fraction = self.strict[-2:-1] == ["."]
+                token = _key(token) if self.value is None else _value(token, fraction)
+            if self.value is None:
+                self.keys.append((fold(inner), len(self.strict)))
+        self.strict.append(token)
+        self.line += token.count("\n")
+
+    def _mark(self, mark: str) -> None:
+        if mark == "=":
+            self.value = self._path(self.brackets[-1][1] if self.brackets else self.table)
+            self.lines[self.value] = self.line
+        elif mark == "[" and self.value is None:
+            self.header += 1
+        elif mark == "]" and self.header:
+            self._open_table()
+        elif mark in "[{" and self.value is not None:
+            self.lines.setdefault(self.value, self.line)
+            self.brackets.append((mark, self.value))
+            self.value = (*self.value, 0) if mark == "[" else None
+        elif mark in "]}" and self.brackets:
+            self.value = self.brackets.pop()[1]
+        elif mark == "," and self.brackets:
+            bracket, path = self.brackets[-1]
+            place = self.value[-1] if self.value else None
+            self.value = (*path, place + 1) if bracket == "[" and isinstance(place, int) else None
+
+    def _open_table(self) -> None:
+        table = self._path(())
+        if self.header > 1:
+            self.lines.setdefault(table, self.line)
+            self.arrays[table] += 1
+            table = (*table, self.arrays[table] - 1)
+        self.table, self.lines[table], self.header = table, self.line, 0
+
+    def _path(self, path: FieldPath) -> FieldPath:
+        """Where the keys just read lead. Tables keep their first spelling, so that they are one."""
+        keys, self.keys = self.keys, []
+        for number, (key, place) in enumerate(keys, start=1):
+            path = (*path, self.arrays[path] - 1, key) if path in self.arrays else (*path, key)
+            if self.header > 1 or number < len(keys):
+                self.strict[place] = self.spellings.setdefault(path, self.strict[place])
+        return path
+
+
+def _in_quotes(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _key(word: str) -> str:
+    return word if _BARE_KEY.fullmatch(word) else _in_quotes(word)
+
+
+def _value(word: str, fraction: bool) -> str:
+    plain = plain_signs(word)
+    if plain.lower() in ("true", "false"):
+        return plain.lower()
+    if not fraction and (number := _NUMBER.fullmatch(plain)):
+        return f"{number[1]}{int(number[2])}"
+    # Full-width brackets and quotes must not turn into signs that were not followed.
+    return plain if _BARE_VALUE.fullmatch(plain) else word

@@ -1,0 +1,137 @@
+"""Reading a fight again with changes, and writing fights and rules back as files."""
+
+from dataclasses import replace
+
+import pytest
+from generated import iconoclast_fights, tft_fights
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import buckler
+from buckler.errors import IllegalError
+from buckler.files.rules import load_each
+from buckler.files.shelf import example_fights
+
+
+def nameless(rules):
+    return rules.model_copy(update={"name": "", "description": ""})
+
+
+def assert_written_exactly(fight):
+    again = buckler.parse_fight(buckler.fight_text(fight))
+    assert replace(again, rules=nameless(again.rules)) == replace(
+        fight, rules=nameless(fight.rules)
+    )
+    for whole in (False, True):
+        text = buckler.rules_text(fight.rules, whole=whole)
+        assert buckler.parse_rules(text, f"{fight.rules.name}.toml") == fight.rules
+
+
+@settings(max_examples=60)
+@given(tft_fights("ABA") | iconoclast_fights("ABA"))
+def test_generated_fights_are_written_exactly(fight):
+    assert_written_exactly(fight)
+
+
+@pytest.mark.parametrize("example", example_fights())
+def test_examples_are_written_exactly(example):
+    assert_written_exactly(buckler.load_fight(example))
+
+
+@pytest.mark.parametrize("name", ["“Al” 'x' \"y\" \\", "[[fighters]]", "```", "a # b", "ゴブリン"])
+def test_odd_names_are_written_exactly(duel, name):
+    changes = {"Bob.weapon": name, f"weapons.{name}": {"damage": "1d", "kind": "natural"}}
+    changes |= {"Bob.backup": "dagger", "Bob.name": name}
+    assert_written_exactly(buckler.revise(buckler.parse_fight(duel()), changes=changes))
+
+
+@settings(max_examples=30)
+@given(st.text(min_size=1).map(lambda name: f"x{name * 30}.toml".replace("/", "")))
+def test_a_title_from_any_file_name_can_be_written(file):
+    text = 'rules = "tft"\nfighters = [{name="A", st=9, dx=9}, {name="B", st=9, dx=9}]'
+    fight = buckler.parse_fight(text, file)
+    assert buckler.parse_fight(buckler.fight_text(fight)) == fight
+
+
+def test_rules_that_lack_built_in_gear_stay_without_it(duel):
+    text = buckler.rules_text(buckler.load_rules("tft"), whole=True).replace("dagger", "dirk")
+    rules = buckler.parse_rules(text)
+    assert buckler.parse_rules(buckler.rules_text(rules)) == rules
+    fight = buckler.parse_fight(duel(), rules=rules)
+    assert fight.fighters[0].backup == "none"
+    with pytest.raises(IllegalError, match="lack the built-in dagger"):
+        buckler.fight_text(fight)
+
+
+def test_no_limit_is_written_over_a_limit():
+    rules = buckler.load_rules("tft-block", {"blocks_per_round": 1})
+    assert buckler.load_rules(rules, {"blocks_per_round": "none"}).options.blocks_per_round is None
+
+
+def test_own_gear_and_options_stay_under_other_rules():
+    fight = buckler.revise(buckler.load_fight("wolves", options={"out_at": 1}), rules="tft")
+    assert (fight.rules.defense, fight.rules.options.out_at) == ("stock", 1)
+    assert (fight.rules.shields["small"].stops, "bite" in fight.rules.weapons) == (1, True)
+
+
+def test_changes_reach_fighters_options_gear_and_approach():
+    changes = {"ragnar.DX": "14", "parry_dx": -1, "shields.Small.defense": 3, "approach": 4}
+    wolves = buckler.load_fight("wolves")
+    fight = buckler.revise(wolves, changes=changes)
+    assert (fight.fighters[0].dx, fight.approach) == (14, 4)
+    assert (fight.rules.options.parry_dx, fight.rules.shields["small"].defense) == (-1, 3)
+    assert buckler.revise(wolves) == buckler.load_fight("wolves")
+
+
+@pytest.mark.parametrize("origin", [True, False])
+def test_changes_to_a_count_or_one_of_it(origin):
+    fight = buckler.load_fight("wolves")
+    fight = fight if origin else replace(fight, origin=None)
+    wolves = buckler.revise(fight, changes={"Wolf 2.st": 7, "Wolf.dx": 9}).fighters[3:]
+    assert [(it.name, it.side, it.st, it.dx) for it in wolves] == [
+        ("Wolf 1", "Wolves", 10, 9),
+        ("Wolf 2", "Wolves", 7, 9),
+        ("Wolf 3", "Wolves", 10, 9),
+    ]
+
+
+def test_names_with_dots(duel):
+    fight = buckler.parse_fight(duel().replace("Ann", "Dr").replace("Bob", "Dr. No"))
+    changed = buckler.revise(fight, changes={"Dr. No.dx": 8, "Dr.dx": 9})
+    assert [fighter.dx for fighter in changed.fighters] == [9, 8]
+
+
+def test_a_stronger_fist_still_cannot_deflect():
+    fight = buckler.revise(buckler.load_fight("cade-and-terek"), changes={"Terek.weapon": "none"})
+    fist = buckler.revise(fight, changes={"Terek.weapon.multiplier": 3}).fighters[1].weapon
+    assert (fist.name, fist.multiplier, fist.deflects) == ("fist", 3, False)
+
+
+def test_a_fight_built_in_python_keeps_its_gear_under_other_rules():
+    fight = replace(buckler.load_fight("wolves", rules="tuned-block"), origin=None)
+    assert buckler.revise(fight) == fight
+    assert buckler.revise(fight, rules="tft") == buckler.load_fight("wolves", rules="tft")
+
+
+def test_a_fight_altered_in_python_is_revised_as_altered():
+    wolves = buckler.load_fight("wolves")
+    fewer = replace(wolves, fighters=wolves.fighters[:4], approach=0)
+    assert buckler.revise(fewer) == fewer
+    assert len(buckler.revise(fewer, rules="tft").fighters) == 4
+    classic = replace(wolves, rules=buckler.load_rules(wolves.rules, {"out_at": 1}))
+    assert buckler.revise(classic) == classic
+
+
+def test_an_unknown_change_names_the_nearest(faults):
+    fight = buckler.load_fight("wolves")
+    ((_, _, cause),) = faults(fight, buckler.revise, changes={"Ragnor.dx": 9})
+    assert cause == 'unknown fighter or table "Ragnor"; did you mean "Ragnar"?'
+
+
+def test_two_rules_files_of_one_name_are_told_apart(save):
+    old, new = (
+        save("a/house.toml", 'extends = "tft"'),
+        save("b/house.toml", 'extends = "tft-block"'),
+    )
+    named = [(rules.name, rules.defense) for rules in load_each([old, new, old])]
+    assert named == [("house", "stock"), ("house (2)", "matrix"), ("house", "stock")]
