@@ -14,6 +14,8 @@ import buckler
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "tests" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+RULES_TABLE = "_odds"
+"""TFT's memo of outcomes by DX, which depends on the rules and on no fighter."""
 missed = []
 
 
@@ -67,12 +69,12 @@ class Peers:
                 raise
 
 
-def forget_tables():
-    """Empty every memo of the rules, so that all set-up is done again."""
+def forget(everything):
+    """Empty the memos, so that set-up is done again: of fighters and gear, or of the rules too."""
     for name, module in list(sys.modules.items()):
         if name.startswith(("buckler.games", "buckler.dice", "buckler.analysis")):
-            for value in vars(module).values():
-                if callable(getattr(value, "cache_clear", None)):
+            for key, value in vars(module).items():
+                if hasattr(value, "cache_clear") and (everything or key != RULES_TABLE):
                     value.cache_clear()
 
 

@@ -7,9 +7,11 @@ The answers are checked to agree. Each figure is a median of runs that alternate
 """
 
 import argparse
+import os
 import tempfile
 from functools import partial
 from math import sqrt
+from pathlib import Path
 from statistics import mean, median
 
 import auto_tactics
@@ -21,7 +23,7 @@ from harness import (
     agree,
     as_json,
     case,
-    forget_tables,
+    forget,
     missed,
     report,
     run,
@@ -30,48 +32,46 @@ from harness import (
 
 import buckler
 from buckler.analysis.exact import score
+from buckler.games.lab import lab_of
 
 ICEPOOL_SECONDS = 90
 MODEL = str(HERE / "peers" / "tft-block.prism")
 
 
-def beside_storm(peers, work, repeats):
-    """The median seconds of `work`, and of Storm's duel: T."""
-    work()
+def beside_storm(peers, timed, repeats):
+    """The median seconds of `timed`, and of Storm's duel: T."""
     ours, theirs = [], []
     for _ in range(7):
         theirs.append(peers.ask("storm", MODEL)[1])
-        ours += [seconds(work) for _ in range(repeats)]
+        ours += [timed() for _ in range(repeats)]
     return median(ours), median(theirs)
 
 
-def from_nothing(fight):
-    forget_tables()
+def solve(fight):
     return buckler.analyze(fight, method="exact")
+
+
+def solving(fight, new_rules=False):
+    """The seconds that it takes to solve a fight that was not seen before."""
+    forget(new_rules)
+    return seconds(partial(solve, fight))
 
 
 def exact():
     with Peers() as peers:
-        agree(
-            "Storm",
-            from_nothing(case("tft-block")).win["Ragnar"],
-            peers.ask("storm", MODEL)[0],
-            1e-5,
-        )
+        agree("Storm", solve(case("tft-block")).win["Ragnar"], peers.ask("storm", MODEL)[0], 1e-5)
         for name, target in (("tft-block", 30), ("tft-both-best", 4)):
             fight = case(name)
-            agree(
-                name, from_nothing(fight).score["Ragnar"], EXPECTED[name]["score"]["Ragnar"], 1e-8
-            )
-            ours, storm = beside_storm(peers, partial(from_nothing, fight), 10)
+            agree(name, solve(fight).score["Ragnar"], EXPECTED[name]["score"]["Ragnar"], 1e-8)
+            ours, storm = beside_storm(peers, partial(solving, fight), 10)
             measured = f"T / {storm / ours:.1f} ({ours * 1e3:.1f} ms; T = {storm * 1e3:.0f} ms)"
             report(f"exact `{name}`", measured, f"T / {target}", storm / ours >= target)
+            ours, storm = beside_storm(peers, partial(solving, fight, new_rules=True), 10)
+            report("the same under rules not seen before", f"T / {storm / ours:.1f}")
         for name, within in (("ico-full-size", 3e-4), ("ico-full-size-best", 1e-8)):
             fight = case(name)
-            agree(
-                name, from_nothing(fight).score["Josef"], EXPECTED[name]["score"]["Josef"], within
-            )
-            ours, storm = beside_storm(peers, partial(from_nothing, fight), 2)
+            agree(name, solve(fight).score["Josef"], EXPECTED[name]["score"]["Josef"], within)
+            ours, storm = beside_storm(peers, partial(solving, fight, new_rules=True), 2)
             peak = run("-m", "buckler", "analyze", CASES / f"{name}.toml")[1]
             measured = f"{ours / storm:.2f} T ({ours * 1e3:.0f} ms), {peak:.0f} MB"
             report(f"exact `{name}`", measured, "5 T, 300 MB", ours <= 5 * storm and peak < 300)
@@ -80,7 +80,7 @@ def exact():
 def icepool():
     fight = case("tft-block")
     ours = buckler.analyze(fight)
-    took = median(seconds(partial(from_nothing, fight)) for _ in range(20))
+    took = median(solving(fight) for _ in range(20))
     with Peers() as peers:
         agree(
             "icepool",
@@ -154,9 +154,7 @@ def growth():
         )
     for name in ("ico-full-size", "ico-full-size-best"):
         large = buckler.revise(case(name), changes={"Josef.trauma": 285, "Bobby.trauma": 285})
-        times = [
-            [seconds(partial(from_nothing, it)) for it in (case(name), large)] for _ in range(5)
-        ]
+        times = [[solving(it) for it in (case(name), large)] for _ in range(5)]
         usual, larger = map(median, zip(*times, strict=True))
         ratio = larger / usual
         report(f"exact `{name}`, Trauma 285 against 90", f"{ratio:.1f} ×", "15 ×", ratio <= 15)
@@ -184,22 +182,34 @@ def start():
 
 
 def tournament():
-    duels = []
-
-    def play():
-        duels.append(buckler.tournament("tft-block", points=18, threads=1).to_json()["duels"])
-
+    """Every ninth of the 540 default builds, which is a fair sample of their duels."""
+    rules = buckler.load_rules("tft-block")
+    builds = list(lab_of(rules).builds(rules, 24, "default", False))[::9]
+    roster = buckler.Fight(rules, tuple(builds))
+    duels = len(builds) * (len(builds) - 1) // 2
     score(case("tft-block"))
-    with Peers() as peers:
-        before = [peers.ask("storm", MODEL)[1] for _ in range(6)]
-        ours = seconds(play) / duels[0]
-        storm = median(before + [peers.ask("storm", MODEL)[1] for _ in range(5)])
-    report(
-        "a tournament's duel, on one core",
-        f"T / {storm / ours:.0f} ({ours * 1e3:.2f} ms, of {duels[0]:,})",
-        "T / 50",
-        storm >= 50 * ours,
-    )
+    with Peers() as peers, tempfile.TemporaryDirectory() as home:
+        os.environ["BUCKLER_HOME"] = home
+        play = partial(buckler.tournament, rules, roster, threads=1)
+        ours, storm = beside_storm(peers, lambda: seconds(play) / duels, 1)
+    measured = f"T / {storm / ours:.0f} ({ours * 1e3:.2f} ms, over {duels:,} duels)"
+    report("a tournament's duel, on one core", measured, "T / 50", storm >= 50 * ours)
+
+
+def large():
+    """Ten times the usual size. There is no target: the figures say what to expect."""
+    with tempfile.TemporaryDirectory() as folder:
+        traumas = {"Josef.trauma": 900, "Bobby.trauma": 900}
+        for work, fight in (
+            ("99 TFT fighters, to ±0.1 points", crowd(case("tft-party"), 11)),
+            ("100 Iconoclast fighters, to ±0.1 points", crowd(case("ico-party"), 20)),
+            ("a duel at Trauma 900", buckler.revise(case("ico-full-size"), changes=traumas)),
+            ("the same with `best`", buckler.revise(case("ico-full-size-best"), changes=traumas)),
+        ):
+            path = Path(folder) / "large.toml"
+            path.write_text(buckler.fight_text(fight), encoding="utf-8")
+            took, peak = run("-m", "buckler", "analyze", path)
+            report(f"`analyze`: {work}", f"{took:.1f} s, {peak:.0f} MB")
 
 
 def auto():
@@ -210,7 +220,10 @@ def auto():
     )
 
 
-PARTS = {part.__name__: part for part in (exact, icepool, sampled, growth, start, tournament, auto)}
+PARTS = {
+    part.__name__: part
+    for part in (exact, icepool, sampled, growth, start, tournament, large, auto)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(

@@ -7,14 +7,15 @@ import numpy as np
 
 from buckler.games.play import State
 from buckler.games.targeting import CODES, RANDOM, SPREAD, WEAKEST, appeal
-from buckler.jit import Array, inline, inline_rules, record_type, wide
+from buckler.jit import Array, index, inline, inline_rules, record_type, wide
 from buckler.jit.sampling import DRAW, below, private, private_like
 
 NO_FOE = -1
 GOES_ON = -4
 
 MEMBER = record_type("u4 side", "i4 targeting health foe", "? up")
-_SIDE = record_type("i4 up weakest")
+_SIDE = record_type("i8 up weakest")
+_PLACE, _NOT_A_FOE = 0xFFFF, 1 << 50
 
 inline_rules(appeal)
 
@@ -22,7 +23,7 @@ inline_rules(appeal)
 class Crowd(NamedTuple):
     """Who is up and whom each attacks. `claims` is by the attacking side and the foe.
 
-    A side's `weakest` is its weakest foe, or NO_FOE until someone asks.
+    A side's `weakest` is the rank of its weakest foe, or NO_FOE until someone asks.
     """
 
     first: Array
@@ -95,26 +96,28 @@ def take_foe(crowd: Crowd, who: int, stream: Array) -> int:
         while True:
             other = below(stream, len(crowd.members))
             if is_foe(crowd, who, other):
-                return other
+                return index(other)
     foe = settled_foe(crowd, who)
     if foe == NO_FOE:
-        foe = _most_appealing(crowd, who)
+        rank = _most_appealing(crowd, who)
+        foe = rank & _PLACE
         if member.targeting == WEAKEST:
-            crowd.sides[member.side].weakest = foe
+            crowd.sides[member.side].weakest = rank
         else:
             member.foe = foe
-            crowd.claims[member.side, foe] += 1
-    return foe
+            crowd.claims[member.side, index(foe)] += 1
+    return index(foe)
 
 
 @inline
 def settled_foe(crowd: Crowd, who: int) -> int:
     """The foe whom he keeps to while nobody is hurt, or NO_FOE."""
     member = crowd.members[who]
-    if member.targeting == RANDOM:
+    weakest = crowd.sides[member.side].weakest
+    known = wide(member.foe) if member.targeting == SPREAD else weakest
+    if member.targeting == RANDOM or known == NO_FOE:
         return NO_FOE
-    foe = wide(member.foe if member.targeting == SPREAD else crowd.sides[member.side].weakest)
-    return int(foe) if foe != NO_FOE and crowd.members[foe].up else NO_FOE
+    return known & _PLACE if crowd.members[index(known & _PLACE)].up else NO_FOE
 
 
 @inline
@@ -126,16 +129,19 @@ def may_attack(crowd: Crowd, who: int, other: int) -> bool:
 
 
 @inline
+def _ranked(appeal: int, who: int) -> int:
+    """One number that orders by appeal and then by place in the file, with no branch."""
+    return appeal * (_PLACE + 1) + who
+
+
+@inline
 def _most_appealing(crowd: Crowd, who: int) -> int:
-    member, count = crowd.members[who], len(crowd.members)
-    lowest = 1 << 62
-    for other in range(count):
-        rank = appeal(
-            member.targeting, crowd.members[other].health, crowd.claims[member.side, other]
-        )
-        # One number ranks foes before others, then by appeal, then by file order, with no branch.
-        lowest = min(lowest, (wide(not is_foe(crowd, who, other)) << 50) + (rank << 16) + other)
-    return lowest & 0xFFFF
+    member, lowest = crowd.members[who], 2 * _NOT_A_FOE
+    for other in range(len(crowd.members)):
+        health, claims = crowd.members[other].health, crowd.claims[member.side, other]
+        rank = _ranked(appeal(member.targeting, health, claims), other)
+        lowest = min(lowest, rank + _NOT_A_FOE * (not is_foe(crowd, who, other)))
+    return lowest
 
 
 @inline
@@ -148,14 +154,10 @@ def hurt(crowd: Crowd, who: int, damage: int, out_at: int) -> None:
         crowd.sides_up[0] -= crowd.sides[member.side].up == 0
         if member.foe != NO_FOE:
             crowd.claims[member.side, member.foe] -= 1
-        return
+    # Health never rises, so the weakest stays so until he is down or passed.
+    rank = _ranked(max(member.health, 0), who)
     for number, side in enumerate(crowd.sides):
-        if side.weakest != NO_FOE and number != member.side:
-            weakest = crowd.members[side.weakest]
-            if not weakest.up:
-                side.weakest = NO_FOE
-            elif (member.health, who) < (weakest.health, side.weakest):
-                side.weakest = who
+        side.weakest = min(side.weakest, rank + _NOT_A_FOE * (number == member.side))
 
 
 @inline

@@ -8,8 +8,8 @@ from buckler.ladder.graph import NOBODY, bands_of, is_end
 from buckler.ladder.lanes import ROUNDS, TOTAL, empty, pour
 from buckler.ladder.loops import factor, follow, reach_row, solve_visits
 
-_NEGLIGIBLE = 1e-16
-"""A later descent passes over a rung with less chance than this. Only percentiles could notice."""
+_NEGLIGIBLE = 1e-12
+"""A later descent passes over a rung with less chance. Totals and means lose nothing."""
 
 
 class Flowing(NamedTuple):

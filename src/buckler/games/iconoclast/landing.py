@@ -5,7 +5,7 @@ from typing import NamedTuple
 from buckler.games.iconoclast import blows, thumb
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.tables import AUTO, Brawl
-from buckler.jit import expanded, inline, inline_rules, routine, wide
+from buckler.jit import expanded, index, inline, inline_rules, routine, wide
 from buckler.jit.sampling import BREAKS, ROLLS, Run, below
 
 inline_rules(
@@ -67,10 +67,10 @@ def _means(brawl: Brawl, who: int, reaction: int) -> tuple[int, int]:
 
 
 @expanded
-def choose(brawl: Brawl, who: int, beat: int, locked: bool) -> int:
+def choose(brawl: Brawl, who: int, beat: int) -> int:
     tactics, threat = wide(brawl.sheets[who].tactics), _threat(brawl, who, 0)
     if tactics == AUTO:
-        return ABSORB if locked or not threat.damage else _rule_of_thumb(brawl, who, beat)
+        return ABSORB if not threat.damage else _rule_of_thumb(brawl, who, beat)
     target, capacity = _means(brawl, who, tactics)
     hopeful = False
     while True:
@@ -78,7 +78,7 @@ def choose(brawl: Brawl, who: int, beat: int, locked: bool) -> int:
             blows.success_ways(threat.damage, target + threat.bonus) > 0
         )
         if threat.end == brawl.bodies[who].blows:
-            return int(tactics * (hopeful & (capacity > 0) & (not locked)))
+            return int(tactics * (hopeful & (capacity > 0)))
         threat = _threat(brawl, who, threat.end)
 
 
@@ -116,22 +116,27 @@ def _punch(brawl: Brawl, who: int, victim: int) -> thumb.Punch:
 
 
 @inline
-def _through(brawl: Brawl, who: int, damage: int, no_cover: bool) -> int:
-    """What is left of a blow after cover and armor, which wear."""
-    sheet, body = brawl.sheets[who], brawl.bodies[who]
-    by_cover = 0 if no_cover else blows.soaked(damage, sheet.cover_dv, body.cover)
-    by_armor = blows.soaked(damage - by_cover, sheet.armor_dv, body.armor)
-    body.cover, body.armor = blows.worn(body.cover, by_cover), blows.worn(body.armor, by_armor)
-    return damage - by_cover - by_armor
+def land(brawl: Brawl, who: int, first: int, end: int, averted: int) -> int:
+    """What some blows take off his Trauma, less what he `averted`. Cover and armor wear."""
+    sheet, body, taken = brawl.sheets[who], brawl.bodies[who], 0
+    for number in range(index(first), index(end)):
+        blow = brawl.blows[who, number]
+        kept_off = min(averted, blow.damage) * (not blow.unseen)
+        damage, averted = blow.damage - kept_off, averted - kept_off
+        if body.cover and not blow.no_cover:
+            by_cover = blows.soaked(damage, sheet.cover_dv, body.cover)
+            damage, body.cover = damage - by_cover, blows.worn(body.cover, by_cover)
+        by_armor = blows.soaked(damage, sheet.armor_dv, body.armor)
+        taken, body.armor = taken + damage - by_armor, blows.worn(body.armor, by_armor)
+    return taken
 
 
 @inline
 def _harm(brawl: Brawl, who: int) -> int:
     """What absorbing would cost him."""
     body = brawl.bodies[who]
-    cover, armor, harm = body.cover, body.armor, 0
-    for blow in brawl.blows[who, : body.blows]:
-        harm += _through(brawl, who, blow.damage, blow.no_cover)
+    cover, armor = body.cover, body.armor
+    harm = land(brawl, who, 0, body.blows, 0)
     body.cover, body.armor = cover, armor
     return harm
 
@@ -150,14 +155,9 @@ def meet(brawl: Brawl, who: int, reaction: int, run: Run) -> tuple[int, bool]:
         run.counts[ROLLS] += (damage > 0) & (reaction != ABSORB)
         capacity = blows.worn(capacity, spare)
         clean &= spare == damage
-        for blow in brawl.blows[who, landed:end]:
-            kept_off = min(spare, blow.damage) * (not blow.unseen)
-            spare -= kept_off
-            taken += _through(brawl, who, blow.damage - kept_off, blow.no_cover)
-        landed = end
+        taken, landed = taken + land(brawl, who, landed, end, spare), end
         if landed == body.blows:
             break
-    body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
     if capacity != before and body.shield > 0:
         body.shield = capacity
     elif capacity != before:

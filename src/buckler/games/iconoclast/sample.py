@@ -3,9 +3,9 @@
 from buckler.games import crowd
 from buckler.games.crowd import GOES_ON
 from buckler.games.iconoclast import blows, landing
-from buckler.games.iconoclast.blows import BEATS, NEVER_WEARS
+from buckler.games.iconoclast.blows import ABSORB, BEATS, NEVER_WEARS
 from buckler.games.iconoclast.tables import Brawl
-from buckler.jit import expanded, inline, inline_rules, kernel, routine
+from buckler.jit import expanded, index, inline, inline_rules, kernel, routine
 from buckler.jit.sampling import (
     MOST_ROUNDS,
     QUIET_ROUNDS,
@@ -63,13 +63,8 @@ def _send(
     """A miss, with no `damage`, is written too and not counted: the processor cannot guess dice."""
     body = brawl.bodies[target]
     blow, seen = brawl.blows[target, body.blows], (damage > 0) & (not unseen)
-    blow.sender, blow.damage, blow.bonus, blow.unseen, blow.no_cover = (
-        sender,
-        damage,
-        bonus,
-        unseen,
-        no_cover,
-    )
+    blow.sender, blow.damage, blow.bonus = sender, damage, bonus
+    blow.unseen, blow.no_cover = unseen, no_cover
     body.blows += damage > 0
     body.seen += damage * seen
     body.bonus = min(body.bonus, bonus + NEVER_WEARS * (not seen))
@@ -87,9 +82,7 @@ def _in_flight(brawl: Brawl) -> int:
 def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
     sheet, weapon = brawl.sheets[who], brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
     run.counts[ROLLS] += 1
-    damage = blows.blow_damage(
-        1 + below(run.stream, 100), sheet.attack, weapon.multiplier, weapon.max_damage
-    )
+    damage = weapon.damage[index(below(run.stream, 100))]
     bonus = blows.blow_bonus(weapon.foe_defense, weapon.ranged, brawl.sheets[target].ranged_defense)
     _send(brawl, target, who, damage, bonus, sheet.unseen, False)
 
@@ -97,11 +90,11 @@ def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
 @expanded
 def _action_beat(brawl: Brawl, beat: int, now: int, run: Run) -> None:
     count = 0
-    for who in brawl.order:
-        free = brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now)
-        brawl.going[count] = who
-        count += brawl.sheets[who].has_beat[beat] & free
-    for who in brawl.going[: count if brawl.crowd.sides_up[0] > 1 else 0]:
+    for place in range(brawl.having[beat] * (brawl.crowd.sides_up[0] > 1)):
+        who = brawl.going[index(count)] = brawl.order[beat, place]
+        count += brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now)
+    for place in range(count):
+        who = brawl.going[place]
         _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
 
 
@@ -109,9 +102,9 @@ def _action_beat(brawl: Brawl, beat: int, now: int, run: Run) -> None:
 def _line_up(brawl: Brawl, beat: int, run: Run) -> int:
     """Put those on whom blows land in `going`. Returns how many they are."""
     count = tie = 0
-    for who in brawl.order:
-        brawl.going[count] = who
-        count += brawl.sheets[who].has_beat[beat] & (brawl.bodies[who].blows > 0)
+    for place in range(brawl.having[beat]):
+        who = brawl.going[index(count)] = brawl.order[beat, place]
+        count += brawl.bodies[who].blows > 0
     for place in range(count if brawl.with_lots else 0):
         if brawl.sheets[brawl.going[tie]].pa != brawl.sheets[brawl.going[place]].pa:
             tie = place
@@ -124,18 +117,24 @@ def _line_up(brawl: Brawl, beat: int, run: Run) -> int:
 def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
     hurt, ripostes, members = False, 0, brawl.crowd.members
-    for who in brawl.going[: _line_up(brawl, beat, run)]:
+    for place in range(_line_up(brawl, beat, run)):
+        who = brawl.going[place]
         sheet, body = brawl.sheets[who], brawl.bodies[who]
-        reaction = landing.choose(brawl, who, beat, now < body.free_at)
-        damage, clean = landing.meet(brawl, who, reaction, run)
-        body.free_at = max(body.free_at, now + blows.lockout_after(sheet.cost[reaction]))
-        if clean & sheet.riposte:
-            brawl.ripostes[ripostes].attacker = who
-            brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
-            ripostes += 1
+        if sheet.tactics == ABSORB or now < body.free_at:
+            damage = landing.land(brawl, who, 0, body.blows, 0)
+        else:
+            reaction = landing.choose(brawl, who, beat)
+            damage, clean = landing.meet(brawl, who, reaction, run)
+            body.free_at = now + blows.lockout_after(sheet.cost[index(reaction)])
+            if clean & sheet.riposte:
+                brawl.ripostes[ripostes].attacker = who
+                brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
+                ripostes += 1
+        body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
         crowd.hurt(brawl.crowd, who, damage, 0)
         hurt |= damage > 0
-    for riposte in brawl.ripostes[:ripostes]:
+    for place in range(ripostes):
+        riposte = brawl.ripostes[place]
         if members[riposte.attacker].up and members[riposte.defender].up:
             _attack(brawl, riposte.attacker, riposte.defender, run)
     return hurt
@@ -168,12 +167,9 @@ def _may_strike(brawl: Brawl, who: int, other: int) -> bool:
 
 @inline
 def _hardest_blow(brawl: Brawl, who: int) -> int:
-    capacity, target, hardest = brawl.bodies[who].weapon, brawl.sheets[who].attack, 0
+    capacity, hardest = brawl.bodies[who].weapon, 0
     for whole in range(int(capacity == NEVER_WEARS), 1 + int(capacity > 0)):
-        weapon, roll = brawl.weapons[who, whole], min(max(target, 1), 100)
-        hardest = max(
-            hardest, blows.blow_damage(roll, target, weapon.multiplier, weapon.max_damage)
-        )
+        hardest = max(hardest, brawl.weapons[who, whole].hardest)
     return hardest
 
 

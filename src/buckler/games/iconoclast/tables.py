@@ -14,7 +14,7 @@ from buckler.games.iconoclast.blows import (
     is_reaction_beat,
 )
 from buckler.games.iconoclast.schema import FIST
-from buckler.games.iconoclast.state import State, base_target, cost
+from buckler.games.iconoclast.state import State, base_target, cost, weapon_damage
 from buckler.games.play import total
 from buckler.jit import Array, record_type
 from buckler.jit.sampling import private_like
@@ -27,7 +27,11 @@ SHEET = record_type(
     ("cost", "i4", len(REACTIONS)),
     ("has_beat", "u1", BEATS + 1),
 )
-WEAPON = record_type("i4 multiplier max_damage deflect_bonus foe_defense", "? deflects ranged")
+WEAPON = record_type(
+    "i4 multiplier max_damage deflect_bonus foe_defense hardest",
+    "? deflects ranged",
+    ("damage", "i4", 100),
+)
 BODY = record_type("i4 weapon shield armor cover free_at seen bonus", "u4 blows")
 """Capacities left; the first beat, counting from 0, that he is not locked out of; and of the
 blows on their way to him, the sum of those `seen`, their lowest `bonus`, and the count of all."""
@@ -40,13 +44,15 @@ _MOST_BLOWS_A_FOE = 7
 class Brawl(NamedTuple):
     """A fight in the kernel. `weapons` is by fighter and whether his own is whole.
 
-    `order` is by falling PA, then file order; ties among reactors are drawn only `with_lots`.
+    `order` lists for each beat those `having` it, by falling PA and then file order. Ties among
+    reactors are drawn only `with_lots`.
     `blows` and `first_blows` are by target. `going` and `ripostes` are scratch for one beat.
     """
 
     sheets: Array
     weapons: Array
     order: Array
+    having: Array
     each: bool
     with_lots: bool
     first_beat: int
@@ -76,12 +82,15 @@ def brawl(state: State) -> Brawl:
     # Who reacts first shows only in the order of ripostes, and in what `auto` sees of his foe.
     riposters = [sheet.pa for sheet in sheets if sheet.riposte]
     watchful = any(sheet.tactics not in REACTIONS for sheet in sheets)
+    by_pa = np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32)
+    has_beat = np.array([[state.has_beat(who, beat) for who in by_pa] for beat in range(BEATS + 1)])
     return Brawl(
         np.array([_sheet(state, who) for who in fighters], SHEET),
         np.array(
             [[_weapon(state, who, whole) for whole in (False, True)] for who in fighters], WEAPON
         ),
-        np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32),
+        by_pa[np.argsort(~has_beat, axis=1, kind="stable")],
+        has_beat.sum(axis=1),
         options.several_blows == "each",
         watchful or len(set(riposters)) < len(riposters),
         state.beat,
@@ -127,7 +136,9 @@ def _sheet(state: State, who: int) -> tuple[object, ...]:
 
 def _weapon(state: State, who: int, whole: bool) -> tuple[object, ...]:
     weapon = state.fight.fighters[who].weapon if whole else FIST
+    target = total(base_target(state, who, "attack"))
+    by_roll = [weapon_damage(weapon, roll, target) for roll in range(1, 101)]
     return (
         *(weapon.multiplier, weapon.max_damage or NEVER_WEARS, weapon.deflect_bonus),
-        *(weapon.foe_defense, weapon.deflects, weapon.ranged),
+        *(weapon.foe_defense, max(by_roll), weapon.deflects, weapon.ranged, by_roll),
     )

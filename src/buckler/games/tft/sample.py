@@ -167,7 +167,7 @@ def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
 def _attack(
     tables: Tables, melee: Melee, who: int, it: Actor, own: Record, round: int, run: Run
 ) -> bool:
-    target = index(crowd.take_foe(melee.crowd, who, run.stream))
+    target = crowd.take_foe(melee.crowd, who, run.stream)
     foe, his = turn.actor(tables, target, melee.bodies[target]), _posture(tables, melee, target)
     guard = his.guard[own.ranged]
     if turn.counts_blocks(tables) or foe.body.defending:
