@@ -65,7 +65,7 @@ def _ranking(result: Tournament) -> list[Block]:
     table = Table(["#", "Build", "Score", "Worst foe", "Score against him"], rows, 2, gap)
     unseen = {it.worst for _, it in shown} - {it.name for _, it in shown}
     foes = [f"#{ranks[name]} is {name}." for name in sorted(unseen, key=ranks.__getitem__)]
-    rest = Text(" ".join([*foes, "--csv and --json list every build."]), quiet=True)
+    rest = Text(" ".join([*foes, "The CSV and JSON list every build."]), quiet=True)
     return [table, rest] if gap else [table]
 
 

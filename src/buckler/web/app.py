@@ -3,9 +3,7 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from importlib.metadata import version
-from importlib.util import find_spec
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -14,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from buckler.errors import BucklerError
 from buckler.table import Store
-from buckler.web import encounters, outlook, pages, players, shelf
+from buckler.web import encounters, lab, outlook, pages, players, shelf
 from buckler.web.failures import Json, refuse
 from buckler.web.guards import PLAYER_PATH, Guards
 
@@ -50,10 +48,9 @@ def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
         outlook.router,
         shelf.router,
         pages.router,
+        lab.router,
     ):
         app.include_router(router)
-    if find_spec("buckler.web.lab"):
-        app.include_router(import_module("buckler.web.lab").router)
     # A player's page finds its files under his link, since every request must carry his token.
     for path in ("/static", PLAYER_PATH + "{token}/static"):
         app.mount(path, StaticFiles(directory=pages.STATIC))
