@@ -69,7 +69,10 @@ def field_name(path: FieldPath) -> str:
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:
-    return sorted(problems, key=lambda problem: problem.line or 0)
+    """By line, with each file's problems together."""
+    listed = list(problems)
+    files = list(dict.fromkeys(problem.file for problem in listed))
+    return sorted(listed, key=lambda problem: (files.index(problem.file), problem.line or 0))
 
 
 def parse_toml(text: str, file: str) -> Source:
