@@ -105,24 +105,25 @@ def sample(fight, fights, threads=1):
 
 
 def sampled():
-    fights, peer_fights = 400_000, 1000
+    fights, peer_fights = 400_000, 500
     for name in ("tft-party", "ico-party"):
         fight, winners, rates = case(name), [], []
         result = sample(fight, fights)
         if result != sample(fight, fights, threads=2):
             raise SystemExit(f"{name}: two threads gave another result")
         with Peers() as peers:
-            for _ in range(7):
+            for _ in range(15):
                 more, theirs = peers.ask("d20", as_json(fight), peer_fights)
                 winners += more
                 ours = [fights / seconds(partial(sample, fight, fights, n)) for n in (1, 2)]
                 rates.append((peer_fights / theirs, *ours))
         side = fight.sides[0]
         agree("d20", result.win[side], winners.count(side) / len(winners), 2 / sqrt(len(winners)))
-        d20, one, two = map(median, zip(*rates, strict=True))
-        measured = f"{one / d20:.0f} × d20 ({one:,.0f} against {d20:,.0f} fights a second)"
-        report(f"sampled `{name}`", measured, "500 ×", one >= 500 * d20)
-        report("the same on two threads", f"{two / one:.2f} × one", "1.8 ×", two >= 1.8 * one)
+        d20, one, _ = map(median, zip(*rates, strict=True))
+        speed, gain = (median(turn[n + 1] / turn[n] for turn in rates) for n in (0, 1))
+        measured = f"{speed:.0f} × d20 ({one:,.0f} against {d20:,.0f} fights a second)"
+        report(f"sampled `{name}`", measured, "500 ×", speed >= 500)
+        report("the same on two threads", f"{gain:.2f} × one", "1.8 ×", gain >= 1.8)
         command = ("-m", "buckler", "analyze", CASES / f"{name}.toml", "--fights")
         few, many = (run(*command, count)[1] for count in (100_000, 10_000_000))
         report(

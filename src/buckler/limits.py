@@ -1,6 +1,8 @@
 """Every limit on input and work. docs/limits.md states them for users."""
 
 FILE_BYTES = 1_000_000
+# More than the largest legal fight needs. By its bytes alone, a file could take seconds to refuse.
+FILE_WORDS = 125_000
 NESTING = 16
 EXTENDS = 16
 FIGHTERS = 500

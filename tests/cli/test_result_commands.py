@@ -82,15 +82,14 @@ def test_a_stalemate_is_said_plainly(buckler, write):
     ("flags", "names"),
     [
         ("", ["tft", "tft-simple-block", "tft-block"]),
-        ("--rules house.toml", ["tft-block", "house"]),
-        ("--rules house.toml --rules tft", ["house", "tft"]),
+        ("--rules house.toml", ["tft-block", "house.toml"]),
+        ("--rules house.toml --rules tft", ["house.toml", "tft"]),
     ],
 )
 def test_compare_chooses_its_rules(buckler, flags, names):
     results = buckler.json(f"compare duel {flags}")["results"]
     assert [each["rules"] for each in results] == names
-    last = "house.toml" if names[-1] == "house" else names[-1]
-    assert results[-1]["win"] == buckler.json("analyze duel --rules", last)["win"]
+    assert results[-1]["win"] == buckler.json("analyze duel --rules", names[-1])["win"]
 
 
 def test_a_fight_under_house_rules_is_compared_under_those_too(buckler, duel):

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from math import prod
+from pathlib import Path
 
 from buckler import limits
-from buckler.errors import FileError, IllegalError, TooLargeError, UnreadableError
+from buckler.errors import FileError, IllegalError, Problem, TooLargeError, UnreadableError
 from buckler.files.fields import lookup
 from buckler.files.fight import revise
-from buckler.files.rules import dump
+from buckler.files.rules import dump, named_rules
 from buckler.games import game_of
 from buckler.games.schema import Fight, read_name, read_whole
 from buckler.words import find, fold, plain_signs, printable, quoted, unknown
@@ -80,7 +81,9 @@ def fight_at(fight: Fight, values: Values) -> Fight | str:
         else:
             changes[field] = value
     try:
-        revised = revise(fight, rules=rules, changes=changes)
+        # A fight that came from no folder, as over HTTP, can name rules but never a path.
+        named = rules and named_rules(rules, origin.folder and Path(), Problem("", "rules", ""))
+        revised = revise(fight, rules=named or None, changes=changes)
     except FileError as error:
         causes = (problem._replace(file="", line=None) for problem in error.problems)
         cause = "; ".join(map(str, islice(causes, 3)))

@@ -1,5 +1,6 @@
 """One fight under several rules, and what changes between them."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from math import sqrt
@@ -9,9 +10,9 @@ from buckler.analysis.analyze import analyze, new_seed
 from buckler.analysis.results import Z95, Analysis, Comparison, Method, Progress
 from buckler.errors import IllegalError
 from buckler.files.fight import revise
-from buckler.files.rules import RulesLike, load_rules
+from buckler.files.rules import RulesLike, load_each
 from buckler.games import game_of
-from buckler.games.schema import Fight
+from buckler.games.schema import BaseRules, Fight
 
 _SAME = 1e-9
 
@@ -33,7 +34,7 @@ def compare(
     """
     if isinstance(rules, str) or len(rules) < 2:
         raise IllegalError("a comparison needs at least two rules")
-    versions = [_under(fight, each) for each in rules]
+    versions = [_under(fight, each) for each in load_each(rules)]
     settings: Mapping[str, Any] = {
         "method": method,
         "fights": fights,
@@ -50,11 +51,15 @@ def compare(
         analyze(version, progress=partial(report, done), **settings)
         for done, version in enumerate(versions)
     )
-    return Comparison(results, tuple(_what_changed(results[0], each) for each in results[1:]))
+    asked = (
+        result.rules if isinstance(each, BaseRules) else os.fspath(each)
+        for each, result in zip(rules, results, strict=True)
+    )
+    summary = tuple(_what_changed(results[0], each) for each in results[1:])
+    return Comparison(results, summary, tuple(asked))
 
 
-def _under(fight: Fight, rules: RulesLike) -> Fight:
-    loaded = load_rules(rules)
+def _under(fight: Fight, loaded: BaseRules) -> Fight:
     if loaded.game != fight.rules.game:
         game, ours = game_of(loaded).title, game_of(fight.rules).title
         raise IllegalError(f"{loaded.name} is rules for {game}, but this is a fight of {ours}")

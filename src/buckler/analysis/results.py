@@ -106,14 +106,20 @@ class Analysis(Shown):
 
 @dataclass(frozen=True)
 class Comparison(Shown):
-    """One fight under several rules. `summary` says what changed from the first."""
+    """One fight under several rules. `summary` says what changed from the first.
+
+    `asked` has the rules as they were asked for, by name or by path.
+    """
 
     results: tuple[Analysis, ...]
     summary: tuple[str, ...]
+    asked: tuple[str, ...]
 
     def to_json(self) -> Document:
         """The document that `buckler compare --json` prints."""
-        return {"results": [each.to_json() for each in self.results], "summary": list(self.summary)}
+        pairs = zip(self.results, self.asked, strict=True)
+        results = [each.to_json() | {"rules": asked} for each, asked in pairs]
+        return {"results": results, "summary": list(self.summary)}
 
     def rows(self) -> list[Row]:
         """A row for each of the rules."""

@@ -38,7 +38,7 @@ def command(
     from buckler.shown import Shown
 
     output = Output(json, format, chart, report, csv)
-    compared: list[RulesLike] = [load_rules(name) for name in rules or ()]
+    compared: list[RulesLike] = list(rules or ())
     loaded = shared.open_fight(fight, rules[0] if rules and len(rules) > 1 else None, option)
     own = (loaded.origin and loaded.origin.base) or loaded.rules
     if len(compared) == 1:

@@ -15,7 +15,7 @@ from buckler.files.fighters import read_fighters
 from buckler.files.rules import RulesLike, in_order, load_rules
 from buckler.files.sheet import Row, Sheet, read_sheet
 from buckler.files.text import decode, read_text, refusal
-from buckler.files.toml import field_name, parse_toml
+from buckler.files.toml import Source, field_name, read_toml
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
 from buckler.games.schema import BaseRules, Complaint, Document, Fight, Origin
@@ -78,15 +78,17 @@ def _free_for_all(fight: Fight) -> Fight:
 def _from_fight_file(
     text: str, file: str, folder: Path | None, rules: RulesLike | None, options: Options
 ) -> Fight:
-    source = parse_toml(text, file)
-    tables = lookup(source.document, "fighters")
-    if isinstance(tables, list) and len(tables) == 1:
-        raise FileError([source.problem(("fighters",), _TOO_FEW)])
-    # Sides play no part, and a party that is all of one side is a fine roster.
-    for table in tables if isinstance(tables, list) else ():
-        if isinstance(table, dict):
-            table.pop(find("side", table), None)
-    return read_fight(Origin(*source, folder, load_rules(rules) if rules else None), options)
+    def read(source: Source) -> Fight:
+        tables = lookup(source.document, "fighters")
+        if isinstance(tables, list) and len(tables) == 1:
+            raise FileError([source.problem(("fighters",), _TOO_FEW)])
+        # Sides play no part, and a party that is all of one side is a fine roster.
+        for table in tables if isinstance(tables, list) else ():
+            if isinstance(table, dict):
+                table.pop(find("side", table), None)
+        return read_fight(Origin(*source, folder, load_rules(rules) if rules else None), options)
+
+    return read_toml(text, file, read)
 
 
 def _from_csv(text: str, file: str, rules: BaseRules) -> Fight:

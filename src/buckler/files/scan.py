@@ -10,9 +10,6 @@ from buckler.files.text import refusal
 from buckler.games.schema import FieldPath
 from buckler.words import INVISIBLE, fold, plain_signs
 
-# More than the largest legal fight needs. By its bytes alone, a file could take seconds to refuse.
-_MOST_TOKENS = limits.FILE_BYTES // 8
-
 # Word and TextEdit end a line with the last four on Shift-Return or Control-Return.
 _BREAKS = "\n\x0b\x85\u2028\u2029"
 _SPACE = rf"(?:[^\S{_BREAKS}]|[{INVISIBLE}])"
@@ -60,8 +57,8 @@ def scan(text: str, file: str) -> Scanned:
             raise refusal(
                 file, f"is nested deeper than the limit of {limits.NESTING}", scanner.line
             )
-        if count > _MOST_TOKENS:
-            cause = f"has more than the limit of {_MOST_TOKENS:,} words and signs"
+        if count > limits.FILE_WORDS:
+            cause = f"has more than the limit of {limits.FILE_WORDS:,} words and signs"
             raise refusal(file, cause, scanner.line)
     return Scanned("".join(scanner.strict), "".join(typed), scanner.lines)
 

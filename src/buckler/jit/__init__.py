@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
@@ -46,13 +47,11 @@ def record_type(*fields: str | tuple[Any, ...]) -> Any:
 
 def kernel(function: Function) -> Function:
     """Compile an entry point on first use. It releases the GIL, and is cached on disk."""
-    folder, usual = _cache_folder(function.__module__), numba.config.CACHE_DIR
-    # numba reads the folder while decorating, so the user's own setting can be put back.
-    numba.config.CACHE_DIR = str(folder or usual)
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=bool(folder), **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled = _Kernel(function, targetoptions={"nopython": True, "nogil": True, **_OPTIONS})
+    if folder := _cache_folder(function.__module__):
+        with _setting("CACHE_DIR", str(folder)):
+            compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:
@@ -78,6 +77,25 @@ def inline_rules(*functions: Callable[..., Any]) -> None:
     """Let kernels call functions that Python calls too, such as the state machine's rules."""
     for function in functions:
         register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+@contextmanager
+def _setting(name: str, value: object) -> Iterator[None]:
+    """One of numba's settings, for our kernels only: the user's own is put back."""
+    with global_compiler_lock:
+        usual = getattr(numba.config, name)
+        setattr(numba.config, name, value)
+        try:
+            yield
+        finally:
+            setattr(numba.config, name, usual)
+
+
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, sig: Any) -> Any:
+        # Our loops are too short to gain from vectorizing, which also slows the first run.
+        with _setting("LOOP_VECTORIZE", False):
+            return super().compile(sig)
 
 
 class _Helper(CPUDispatcher):  # type: ignore[misc]

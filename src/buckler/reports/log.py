@@ -2,9 +2,11 @@
 
 from itertools import groupby
 
+from buckler.errors import BucklerError
 from buckler.files.writing import fight_text
+from buckler.games.schema import Fight
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.recipe import FIGHT_FILE, command_line, lineup, rules_label
+from buckler.reports.recipe import FIGHT_FILE, command_line, fight_files, lineup, rules_label
 from buckler.reports.results import render
 from buckler.shown import Format
 from buckler.table import Encounter
@@ -29,9 +31,17 @@ def log_report(encounter: Encounter) -> Report:
             f"The program's dice followed from seed {encounter.seed}; dice that were typed in, "
             "choices and rulings are in the log. The fighters are as the referee last left them."
         ),
-        Code(f"# {FIGHT_FILE}\n{fight_text(fight)}", "toml"),
+        *(Code(f"# {name}\n{text}", "toml") for name, text in _files(fight)),
         Code(command_line(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]), "sh"),
     ]
     return Report(
         f"{encounter.title}, under {rules_label(fight.rules)}", blocks, None, lambda: again
     )
+
+
+def _files(fight: Fight) -> list[tuple[str, str]]:
+    try:
+        return [(FIGHT_FILE, fight_text(fight))]
+    except BucklerError:
+        # Rules that lack built-in gear need a file of their own.
+        return fight_files([fight])[1]

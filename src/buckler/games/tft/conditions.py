@@ -29,7 +29,7 @@ def approaching(round: int, approach: int) -> bool:
 
 
 def charging(charge: bool, holds_pole: bool, round: int, approach: int) -> bool:
-    return charge and holds_pole and round == approach + 1
+    return round == approach + 1 and charge and holds_pole
 
 
 def shield_counts(has_shield: bool, prone: bool, front: bool) -> bool:
@@ -56,4 +56,4 @@ def can_defend(prone: bool, rear: bool, holds_melee: bool, ranged: bool) -> bool
 
 def first_reaches(taken: int, damage: int, threshold: int) -> bool:
     """Whether `damage`, on top of what was `taken` this round, is what stuns or fells him."""
-    return taken < threshold <= taken + damage
+    return (taken < threshold) & (threshold <= taken + damage)

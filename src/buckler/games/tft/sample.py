@@ -187,9 +187,10 @@ def _attack(
     run.counts[BREAKS] += outcome == BREAK
     if not MULTIPLIER[outcome]:
         return False
-    rolled = it.weapon.add
-    for _ in range(it.weapon.dice + turn.charges(tables, it, round)):
-        rolled += 1 + below(run.stream, it.weapon.sides)
+    rolled, dice = it.weapon.add, it.weapon.dice + turn.charges(tables, it, round)
+    # Nor can it guess how many dice, so it throws three and counts only those that he has.
+    for die in range(max(3, dice)):
+        rolled += (1 + below(run.stream, it.weapon.sides)) * (die < dice)
     damage = damage_through(rolled, MULTIPLIER[outcome], turn.stops(foe))
     turn.wound(foe, damage)
     foe.body.health -= damage

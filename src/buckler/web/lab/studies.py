@@ -2,7 +2,6 @@
 
 import json
 import os
-from contextlib import chdir
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -11,12 +10,10 @@ from pydantic import Base64Bytes, Field
 from buckler import limits
 from buckler.analysis.axes import Axes, check_gear, read_axes
 from buckler.errors import BucklerError, FileError, Problem
-from buckler.files import shelf
 from buckler.files.roster import parse_roster
 from buckler.files.writing import differences
 from buckler.games.lab import Builds
 from buckler.games.schema import BaseRules, Fight
-from buckler.home import home
 from buckler.reports.results import html_of, svg_of, text_of
 from buckler.reports.spreadsheet import csv_text
 from buckler.shown import Shown
@@ -105,10 +102,7 @@ def run_sweep(asked: NewSweep, fight: Fight, axes: Axes, *, progress: Report) ->
     from buckler.analysis.sweep import sweep
 
     _give_way()
-    # A file in the current folder would go before saved rules of its name, so we leave that
-    # folder, taking along a data directory that was given relative to it.
-    os.environ["BUCKLER_HOME"] = str(home().absolute())
-    with stages(progress) as told, chdir(shelf.EXAMPLES / "rules"):
+    with stages(progress) as told:
         result = sweep(fight, axes, precision=asked.precision, seed=asked.seed, progress=told)
     return _findings(result, result.summary)
 
