@@ -33,7 +33,7 @@ def has_examples(page):
     )
 
 
-@pytest.mark.parametrize("page", filter(has_examples, PAGES))
+@pytest.mark.parametrize("page", [page for page in PAGES if has_examples(page)])
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}

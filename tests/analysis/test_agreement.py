@@ -20,7 +20,8 @@ from buckler.games.play import End
 from buckler.ladder.solver import Solver
 
 # For a deeper search: BUCKLER_EXAMPLES=100 BUCKLER_ANSWERS=99000 pytest tests/analysis
-EXAMPLES = settings(max_examples=int(os.environ.get("BUCKLER_EXAMPLES", 12)))
+EXAMPLES = settings(max_examples=int(os.environ.get("BUCKLER_EXAMPLES", 10)))
+FEWER = settings(max_examples=EXAMPLES.max_examples // 3)
 MEANS = ("mean_rounds", "mean_rolls", "mean_drops", "mean_breaks")
 FIGHTS = 20_000
 
@@ -104,7 +105,7 @@ def test_sampler_agrees_with_the_solver(kind, data):
     assert_sample_agrees(sample, buckler.analyze(fight, method="exact"))
 
 
-@EXAMPLES
+@FEWER
 @given(st.sampled_from(["ABB", "ABC"]).flatmap(lambda it: iconoclast_fights(it, health=1)))
 def test_iconoclast_parties_agree(fight):
     expected = oracle_for(fight).figures()

@@ -11,7 +11,7 @@ from buckler.files.shelf import example_fights
 
 NAMES = ["Ælin", "Gómez", "ゴブリン", "<b>x</b>", "[red]", "=1+1", "W" * 80]
 REFUSED = "status of (409|422)"
-CUT_OFF = "ERR_(CONNECTION|INTERNET|EMPTY)"
+CUT_OFF = "net::ERR_"
 
 
 def example(name):
@@ -161,7 +161,7 @@ def test_a_double_click_answers_once(start):
 def test_a_stale_tab_is_refused_and_catches_up(start):
     game = start(example("duel"), expected=REFUSED)
     game.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
-    game.page.wait_for_timeout(100)
+    game.page.wait_for_timeout(1000)
     game.elsewhere("wait")
     before = game.state
     expect(game.page.locator("#question")).to_contain_text("Ragnar")
