@@ -88,6 +88,14 @@ def parse_dice(text: str) -> Dice:
     return dice
 
 
+def rough_percent(chance: float | Fraction) -> str:
+    """A chance to a tenth of a point, but never rounded to certain or impossible."""
+    text = f"{float(chance) * 100:.1f}".removesuffix(".0")
+    if 0 < chance < 1 and text in ("0", "100"):
+        return "under 0.1%" if text == "0" else "over 99.9%"
+    return f"{text}%"
+
+
 def chance_json(chance: Fraction) -> dict[str, float | str]:
     """An exact chance as every JSON document shows it."""
     return {"p": float(chance), "fraction": f"{chance.numerator}/{chance.denominator}"}

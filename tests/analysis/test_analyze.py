@@ -101,6 +101,21 @@ def test_a_sample_cut_off_is_unfinished_not_a_stalemate():
     assert (result.unfinished, result.stalemate) == (1, 0)
 
 
+def test_a_fight_of_ages_has_a_mean_and_no_percentiles():
+    sheets = {
+        "attack_bonus": -44,
+        "weapon": {"multiplier": 1},
+        "trauma": 200,
+        "combat": 30,
+        "pa": 15,
+    }
+    changes = {f"{name}_{key}": to for name in ("Cade", "Terek") for key, to in sheets.items()}
+    result = buckler.analyze(case("ico-absorb", **changes), method="exact")
+    assert 19_000 < result.mean_rounds < 20_000
+    assert (result.median_rounds, result.p90_rounds) == (None, None)
+    assert "outlast" in result.to_text()
+
+
 def test_percentiles_are_the_first_rounds_to_reach_their_share():
     result = buckler.analyze(case("tft-mirror"))
     assert (result.median_rounds, result.p90_rounds) == (18, 35)

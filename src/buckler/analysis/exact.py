@@ -94,6 +94,8 @@ def exact_analysis(fight: Fight, solver: Solver) -> Analysis:
         means = [1 + flow.new_rounds / ended, *(flow.counts / ended).tolist()]
     bits = np.arange(len(endings)) >> np.arange(len(fight.fighters))[:, None] & 1
     down = (bits * (endings + flow.trapped)).sum(axis=1)
+    p90 = percentile(flow.by_round, 0.9 * ended)
+    too_long = f"Over a tenth of these fights outlast the {len(flow.by_round):,} rounds traced."
     return Analysis(
         fight,
         "exact",
@@ -107,11 +109,12 @@ def exact_analysis(fight: Fight, solver: Solver) -> Analysis:
         down={fighter.name: _chance(down[who]) for who, fighter in enumerate(fight.fighters)},
         mean_rounds=means[0],
         median_rounds=percentile(flow.by_round, 0.5 * ended),
-        p90_rounds=percentile(flow.by_round, 0.9 * ended),
+        p90_rounds=p90,
         mean_rolls=means[1],
         mean_drops=means[2],
         mean_breaks=means[3],
         ends_in=tuple(np.trim_zeros(flow.by_round, "b").tolist()),
+        notes=(too_long,) if ended and p90 is None else (),
     )
 
 

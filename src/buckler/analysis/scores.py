@@ -1,8 +1,10 @@
 """A score in a sentence."""
 
+from buckler.dice import rough_percent
+
+_UNSURE = 1e-9
+
 
 def score_text(score: float) -> str:
-    """What is all but certain is never written as certain."""
-    if score < 0.001:
-        return "under 0.1%"
-    return "over 99.9%" if score > 0.999 else f"{score:.1%}"
+    """A score that comes out as 0 or 1 may only be too near to it for a float to tell."""
+    return rough_percent(min(max(score, _UNSURE), 1 - _UNSURE))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, cast
 from pydantic import Field
 
 from buckler import limits
-from buckler.dice import chance_json
+from buckler.dice import chance_json, rough_percent
 from buckler.games import game_of
 from buckler.games.odds import Pairing
 from buckler.games.play import ATTACK, ATTACK_WORDS, OTHER_WORDS, Decision, Event, Roll, Term, total
@@ -117,14 +117,6 @@ def board_of(rules: BaseRules) -> Board:
     return cast(Board, game_of(rules).part("board"))
 
 
-def percent(chance: Fraction) -> str:
-    """To a tenth of a point, but never rounded to certain or impossible."""
-    text = f"{float(chance) * 100:.1f}".removesuffix(".0")
-    if 0 < chance < 1 and text in ("0", "100"):
-        return "under 0.1%" if text == "0" else "over 99.9%"
-    return f"{text}%"
-
-
 def attack_choice(option: str, cost: str, summary: str, odds: Pairing | None) -> Choice:
     label = f"Attack {option.removeprefix(ATTACK)}"
     return Choice(option, label, cost, summary, attack_json(odds) if odds else None, ATTACK_WORDS)
@@ -140,7 +132,7 @@ def attack_json(odds: Pairing) -> Document:
 
 
 def other_choice(cost: str, against: str, success: Fraction) -> Choice:
-    summary = f"a check against {against} succeeds {percent(success)}"
+    summary = f"a check against {against} succeeds {rough_percent(success)}"
     odds = {"success": chance_json(success)}
     return Choice("other", "Something else", cost, summary, odds, OTHER_WORDS)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from buckler.ladder.walk import Walking, walk
 
 _EDGES_A_CALL = 20_000_000
 """Kernels return to Python after about so much work, for progress and Ctrl-C."""
-_LONGEST = 10_000
-"""Rounds beyond which no percentile is sought."""
+_MOST_ROUNDS, _MOST_EDGES = 10_000, 15_000_000_000
+"""No percentile is sought beyond so many rounds, or so much work."""
 _ROUNDING = 1e-12
 
 
@@ -88,7 +89,10 @@ class Solver:
         by_round = [work.ended[:, 1:].sum(axis=0)]
         wanted = until * endings.sum() * (1 - _ROUNDING)
         later = work._replace(opening=False, record=_NO_RECORD)
-        while sum(map(np.sum, by_round)) < wanted and len(by_round) * ROUNDS < _LONGEST:
+        descents = min(
+            _MOST_ROUNDS / ROUNDS, _MOST_EDGES / (prod(self._rungs) * len(self.ladder.edges) + 1)
+        )
+        while sum(map(np.sum, by_round)) < wanted and len(by_round) < descents:
             later.ended.fill(0)
             self._descend(later)
             by_round.append(later.ended[:, 1:].sum(axis=0))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
+from buckler.dice import rough_percent
 from buckler.games import targeting
 from buckler.games.iconoclast import blows, exchange, machine
 from buckler.games.iconoclast.blows import ABSORB, BEATS, DEFLECT, NEVER_WEARS, REACTIONS
@@ -21,7 +22,7 @@ from buckler.games.iconoclast.state import (
     cost,
 )
 from buckler.games.play import ATTACK, NO_WORD, Check, Decision, Roll, Word, total, working
-from buckler.games.referee import Card, Choice, Fighters, attack_choice, other_choice, percent
+from buckler.games.referee import Card, Choice, Fighters, attack_choice, other_choice
 from buckler.games.schema import Document
 
 _COST = "uses this beat"
@@ -121,10 +122,10 @@ def _action(state: State, fighter: int, option: str, known: Fighters) -> Choice:
     strike = Strike(fighter, targeting.target_of(state, option), Word(unseen=True))
     hit = Fraction(blows.success_ways(0, total(attack_goal(state, strike))), 100)
     if strike.defender not in known:
-        return attack_choice(option, _COST, f"hit {percent(hit)}", None)
+        return attack_choice(option, _COST, f"hit {rough_percent(hit)}", None)
     odds = attack_odds(state, strike)
     odds = replace(odds, defense=total(base_target(state, strike.defender, "defense")))
-    summary = f"hit {percent(hit)}, mean damage {odds.mean_damage:.2f} if absorbed"
+    summary = f"hit {rough_percent(hit)}, mean damage {odds.mean_damage:.2f} if absorbed"
     return attack_choice(option, _COST, summary, odds)
 
 
@@ -142,7 +143,7 @@ def _reaction(state: State, danger: Plight, reaction: int) -> Choice:
     summary = f"damage {odds.mean_damage:g}"
     if threats:
         least = " for at least one" * (len(threats) > 1)
-        summary = f"{percent(odds.success)}{least}, mean damage {odds.mean_damage:.2f}"
+        summary = f"{rough_percent(odds.success)}{least}, mean damage {odds.mean_damage:.2f}"
     document = {key: value for key, value in odds.to_json().items() if key != "damage"}
     return choice._replace(summary=summary, odds=document)
 

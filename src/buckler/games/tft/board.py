@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from buckler.dice import rough_percent
 from buckler.games import targeting
 from buckler.games.odds import Pairing
 from buckler.games.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
@@ -14,7 +15,6 @@ from buckler.games.referee import (
     attack_choice,
     attack_json,
     other_choice,
-    percent,
 )
 from buckler.games.schema import Document
 from buckler.games.tft import attack, machine
@@ -161,6 +161,8 @@ def _guard(state: State, under_way: Attack, option: str, known: Fighters) -> Cho
 def _summary(odds: Pairing) -> str:
     hit = sum((odds.outcomes.get(outcome, Fraction()) for outcome in MULTIPLIERS), Fraction())
     fumbles = [
-        f", {it} {percent(odds.outcomes[it])}" for it in ("drop", "break") if it in odds.outcomes
+        f", {it} {rough_percent(odds.outcomes[it])}"
+        for it in ("drop", "break")
+        if it in odds.outcomes
     ]
-    return f"hit {percent(hit)}{''.join(fumbles)}, mean damage {odds.mean_damage:.2f}"
+    return f"hit {rough_percent(hit)}{''.join(fumbles)}, mean damage {odds.mean_damage:.2f}"
