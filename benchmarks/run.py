@@ -105,14 +105,14 @@ def sample(fight, fights, threads=1):
 
 
 def sampled():
-    fights, peer_fights = 400_000, 500
+    fights, peer_fights = 1_000_000, 800
     for name in ("tft-party", "ico-party"):
         fight, winners, rates = case(name), [], []
         result = sample(fight, fights)
         if result != sample(fight, fights, threads=2):
             raise SystemExit(f"{name}: two threads gave another result")
         with Peers() as peers:
-            for _ in range(15):
+            for _ in range(11):
                 more, theirs = peers.ask("d20", as_json(fight), peer_fights)
                 winners += more
                 ours = [fights / seconds(partial(sample, fight, fights, n)) for n in (1, 2)]
@@ -155,7 +155,7 @@ def growth():
         )
     for name in ("ico-full-size", "ico-full-size-best"):
         large = buckler.revise(case(name), changes={"Josef.trauma": 285, "Bobby.trauma": 285})
-        times = [[solving(it) for it in (case(name), large)] for _ in range(5)]
+        times = [[solving(it) for it in (case(name), large)] for _ in range(11)]
         usual, larger = map(median, zip(*times, strict=True))
         ratio = larger / usual
         report(f"exact `{name}`, Trauma 285 against 90", f"{ratio:.1f} ×", "15 ×", ratio <= 15)

@@ -46,10 +46,11 @@ def descend(ladder: Ladder, work: Flowing, start: int, stop: int) -> None:
                 row[1] += work.weights[number]
         for first in range(ladder.top[0], -1, -1):
             band = ladder.bands[bands_of(first, second, ladder.weak)]
-            if _gather(ladder, work, band, first, second) > (0.0 if work.opening else _NEGLIGIBLE):
+            mass = _gather(ladder, work, band, first, second)
+            if mass > (0.0 if work.opening else _NEGLIGIBLE):
                 for number in range(band.first_group, band.end_group):
                     _flow_group(ladder, work, ladder.groups[number], first, second)
-            else:
+            elif mass:
                 for slot in range(band.landing):
                     empty(work.here[slot])
 

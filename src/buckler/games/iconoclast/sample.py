@@ -89,37 +89,34 @@ def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
 
 @expanded
 def _action_beat(brawl: Brawl, beat: int, now: int, run: Run) -> None:
-    count = 0
     for place in range(brawl.having[beat] * (brawl.crowd.sides_up[0] > 1)):
-        who = brawl.going[index(count)] = brawl.order[beat, place]
-        count += brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now)
-    for place in range(count):
-        who = brawl.going[place]
-        _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
+        who = brawl.order[beat, place]
+        if brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now):
+            _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
 
 
 @inline
-def _line_up(brawl: Brawl, beat: int, run: Run) -> int:
-    """Put those on whom blows land in `going`. Returns how many they are."""
-    count = tie = 0
+def _draw_lots(brawl: Brawl, beat: int, run: Run) -> None:
+    """Shuffle those who tie in a reaction beat's order."""
+    order, tie = brawl.order[beat], 0
     for place in range(brawl.having[beat]):
-        who = brawl.going[index(count)] = brawl.order[beat, place]
-        count += brawl.bodies[who].blows > 0
-    for place in range(count if brawl.with_lots else 0):
-        if brawl.sheets[brawl.going[tie]].pa != brawl.sheets[brawl.going[place]].pa:
+        if brawl.sheets[order[tie]].pa != brawl.sheets[order[place]].pa:
             tie = place
         other = tie + below(run.stream, place - tie + 1)
-        brawl.going[place], brawl.going[other] = brawl.going[other], brawl.going[place]
-    return count
+        order[place], order[other] = order[other], order[place]
 
 
 @expanded
 def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
     hurt, ripostes, members = False, 0, brawl.crowd.members
-    for place in range(_line_up(brawl, beat, run)):
-        who = brawl.going[place]
+    if brawl.with_lots:
+        _draw_lots(brawl, beat, run)
+    for place in range(brawl.having[beat]):
+        who = brawl.order[beat, place]
         sheet, body = brawl.sheets[who], brawl.bodies[who]
+        if not body.blows:
+            continue
         if sheet.tactics == ABSORB or now < body.free_at:
             damage = landing.land(brawl, who, 0, body.blows, 0)
         else:

@@ -46,7 +46,7 @@ class Brawl(NamedTuple):
 
     `order` lists for each beat those `having` it, by falling PA and then file order. Ties among
     reactors are drawn only `with_lots`.
-    `blows` and `first_blows` are by target. `going` and `ripostes` are scratch for one beat.
+    `blows` and `first_blows` are by target. `ripostes` is scratch for one beat.
     """
 
     sheets: Array
@@ -60,7 +60,6 @@ class Brawl(NamedTuple):
     first_blows: Array
     bodies: Array
     blows: Array
-    going: Array
     ripostes: Array
     crowd: Crowd
 
@@ -98,7 +97,6 @@ def brawl(state: State) -> Brawl:
         first_blows,
         np.empty(len(sheets), BODY),
         np.empty((len(sheets), _MOST_BLOWS_A_FOE * len(sheets) + first_blows.shape[1]), BLOW),
-        np.empty(len(sheets) + 1, np.uint32),
         np.empty(len(sheets), RIPOSTE),
         crowd.new_crowd(crowd.members(state), state.fight.sides),
     )
@@ -106,8 +104,9 @@ def brawl(state: State) -> Brawl:
 
 def own_copy(shared: Brawl, sides: tuple[str, ...]) -> Brawl:
     """The same fight, with working memory for one thread."""
-    names = ("bodies", "blows", "going", "ripostes")
+    names = ("bodies", "blows", "order", "ripostes")
     scratch = {name: private_like(getattr(shared, name)) for name in names}
+    scratch["order"][:] = shared.order
     return shared._replace(crowd=crowd.new_crowd(shared.crowd.first, sides), **scratch)
 
 

@@ -133,7 +133,7 @@ def _enqueue(melee: Melee, queue: int, who: int, up: bool) -> None:
 @inline
 def _dequeue(melee: Melee, queue: int, stream: Array) -> int:
     """Draw one from a queue by lot."""
-    place = index(below(stream, melee.queued[queue]))
+    place = index(below(stream, melee.queued[queue])) if melee.queued[queue] > 1 else index(0)
     melee.queued[queue] -= 1
     who = melee.queues[queue, place]
     melee.queues[queue, place] = melee.queues[queue, melee.queued[queue]]
@@ -152,14 +152,16 @@ def _fight_round(tables: Tables, melee: Melee, round: int, run: Run) -> bool:
             queue = index(64 * word + trailing_zeros(melee.filled[word]))
             who = _dequeue(melee, queue, run.stream)
             it, posture = turn.actor(tables, who, melee.bodies[who]), _posture(tables, melee, who)
-            able = melee.crowd.members[who].up & (melee.crowd.sides_up[0] > 1) & (not it.body.acted)
+            if not melee.crowd.members[who].up or it.body.acted or melee.crowd.sides_up[0] < 2:
+                continue
+            action = it.stance.actions[stage, 0]
             # A wound may have slowed him since he was queued. Nothing ever makes him faster.
-            slowed, action = posture.queue[charge] != queue, it.stance.actions[stage, 0]
-            if able & (not slowed) & (action == ATTACK):
+            if posture.queue[charge] != queue:
+                _enqueue(melee, posture.queue[charge], who, True)
+            elif action == ATTACK:
                 hurt |= _attack(tables, melee, who, it, posture, round, run)
             else:
-                _enqueue(melee, posture.queue[charge], who, able & slowed)
-                it.body.stance = it.stance.acted[action] if able & (not slowed) else it.body.stance
+                it.body.stance = it.stance.acted[action]
     return hurt
 
 
@@ -187,10 +189,9 @@ def _attack(
     run.counts[BREAKS] += outcome == BREAK
     if not MULTIPLIER[outcome]:
         return False
-    rolled, dice = it.weapon.add, it.weapon.dice + turn.charges(tables, it, round)
-    # Nor can it guess how many dice, so it throws three and counts only those that he has.
-    for die in range(max(3, dice)):
-        rolled += (1 + below(run.stream, it.weapon.sides)) * (die < dice)
+    rolled = it.weapon.add
+    for _ in range(it.weapon.dice + turn.charges(tables, it, round)):
+        rolled += 1 + below(run.stream, it.weapon.sides)
     damage = damage_through(rolled, MULTIPLIER[outcome], turn.stops(foe))
     turn.wound(foe, damage)
     foe.body.health -= damage
