@@ -13,6 +13,7 @@ from functools import partial
 from math import sqrt
 from pathlib import Path
 from statistics import mean, median
+from time import perf_counter
 
 import auto_tactics
 from harness import (
@@ -145,11 +146,15 @@ def crowd(fight, times):
 
 def growth():
     def round_seconds(fight, fights):
+        start = perf_counter()
         rounds = sample(fight, fights).mean_rounds * fights
-        return median(seconds(partial(sample, fight, fights)) for _ in range(5)) / rounds
+        return (perf_counter() - start) / rounds
 
     for name in ("tft-party", "ico-party"):
-        ratio = round_seconds(crowd(case(name), 10), 20_000) / round_seconds(case(name), 200_000)
+        usual, large = case(name), crowd(case(name), 10)
+        ratio = median(
+            round_seconds(large, 20_000) / round_seconds(usual, 200_000) for _ in range(11)
+        )
         report(
             f"a round of `{name}`, ten times the fighters", f"{ratio:.1f} ×", "15 ×", ratio <= 15
         )

@@ -14,7 +14,7 @@ NO_FOE = -1
 GOES_ON = -4
 
 MEMBER = record_type("u4 side", "i4 targeting health foe", "? up")
-_SIDE = record_type("i8 up weakest")
+_SIDE = record_type("i8 up weakest least")
 _PLACE, _NOT_A_FOE = 0xFFFF, 1 << 50
 
 inline_rules(appeal)
@@ -23,7 +23,8 @@ inline_rules(appeal)
 class Crowd(NamedTuple):
     """Who is up and whom each attacks. `claims` is by the attacking side and the foe.
 
-    A side's `weakest` is the rank of its weakest foe, or NO_FOE until someone asks.
+    A side's `weakest` is the rank of its weakest foe, or NO_FOE until someone asks. No foe
+    ranks below its `least` by claims.
     """
 
     first: Array
@@ -60,7 +61,7 @@ def muster(crowd: Crowd) -> None:
     """Put everyone back as the fight starts."""
     crowd.sides_up[0] = 0
     for number, side in enumerate(crowd.sides):
-        side.up, side.weakest = 0, NO_FOE
+        side.up, side.weakest, side.least = 0, NO_FOE, 0
         for who in range(len(crowd.members)):
             crowd.claims[number, who] = 0
     for who, member in enumerate(crowd.first):
@@ -104,7 +105,7 @@ def take_foe(crowd: Crowd, who: int, stream: Array) -> int:
         if member.targeting == WEAKEST:
             crowd.sides[member.side].weakest = rank
         else:
-            member.foe = foe
+            member.foe, crowd.sides[member.side].least = foe, rank
             crowd.claims[member.side, index(foe)] += 1
     return index(foe)
 
@@ -137,6 +138,12 @@ def _ranked(appeal: int, who: int) -> int:
 @inline
 def _most_appealing(crowd: Crowd, who: int) -> int:
     member, lowest = crowd.members[who], 2 * _NOT_A_FOE
+    if member.targeting == SPREAD:
+        # Claims are handed out in file order, so the next is usually just past the last.
+        fewest, start = divmod(crowd.sides[member.side].least, _PLACE + 1)
+        for other in range(index(start), index(len(crowd.members))):
+            if is_foe(crowd, who, other) & (crowd.claims[member.side, other] == fewest):
+                return _ranked(fewest, other)
     for other in range(len(crowd.members)):
         health, claims = crowd.members[other].health, crowd.claims[member.side, other]
         rank = _ranked(appeal(member.targeting, health, claims), other)
@@ -154,6 +161,8 @@ def hurt(crowd: Crowd, who: int, damage: int, out_at: int) -> None:
         crowd.sides_up[0] -= crowd.sides[member.side].up == 0
         if member.foe != NO_FOE:
             crowd.claims[member.side, member.foe] -= 1
+            own = crowd.sides[member.side]
+            own.least = min(own.least, _ranked(crowd.claims[member.side, member.foe], member.foe))
     # Health never rises, so the weakest stays so until he is down or passed.
     rank = _ranked(max(member.health, 0), who)
     for number, side in enumerate(crowd.sides):
