@@ -95,6 +95,14 @@ def test_a_fight_that_cannot_end_is_a_stalemate(why, method):
     assert json.loads(json.dumps(result.to_json(), allow_nan=False))["mean_rounds"] is None
 
 
+def test_a_sample_under_best_goes_on_while_anyone_can_be_hurt():
+    """Neither side can lose, but the wolf without the thick hide is sure to fall."""
+    changes = {"Ragnar.stops": 50, "Ragnar.tactics": "best", "Wolf 2.stops": 50}
+    fight = buckler.revise(case("tft-wolves"), changes=changes)
+    result = buckler.analyze(fight, method="sample", fights=200, seed=1)
+    assert (result.stalemate, result.down) == (1, {"Ragnar": 0, "Wolf 1": 1, "Wolf 2": 0})
+
+
 def test_a_sample_cut_off_is_unfinished_not_a_stalemate():
     fight = case("tft-block", Ragnar_st=9000, Wulf_st=9000)
     result = buckler.analyze(fight, method="sample", fights=50)

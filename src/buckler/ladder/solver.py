@@ -116,9 +116,9 @@ class Solver:
         nodes = self.ladder.nodes
         node_at = np.zeros((BANDS, self._sizes.width), np.int64)
         node_at[nodes["band"], nodes["slot"]] = np.arange(len(nodes))
-        ends = self._ends() if self.flow(np.ones(1)).trapped.any() else _NO_RECORD
+        visits = self.visits() if self.flow(np.ones(1)).trapped.any() else _NO_RECORD
         return partial(
-            walk, self.ladder, Walking(node_at, self.choices, self.graph.counts, verdicts, ends)
+            walk, self.ladder, Walking(node_at, self.choices, self.graph.counts, verdicts, visits)
         )
 
     def _reserve(self, size: int) -> None:
@@ -185,18 +185,13 @@ class Solver:
             "e,ec->c", flows, self.graph.counts
         )
 
-    def _ends(self) -> Array:
-        ends = self._by_rung(self._sizes.width)
-        self.values(np.ones(self._endings), record=ends)
-        return ends
-
     def _counts_of_ended(self, weights: Array) -> tuple[float, Array]:
         """Where some fights never end, each edge counts by the chance of an end after it."""
         visits, counts = self._by_rung(self._sizes.width), np.zeros(3)
+        ends = self._by_rung(self._sizes.width)
         self.flow(weights, record=visits)
-        new_rounds = count_ended(
-            self.ladder, self.choices, visits, self._ends(), self.graph.counts, counts
-        )
+        self.values(np.ones(self._endings), record=ends)
+        new_rounds = count_ended(self.ladder, self.choices, visits, ends, self.graph.counts, counts)
         return new_rounds, counts
 
 

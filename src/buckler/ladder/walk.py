@@ -9,14 +9,17 @@ from buckler.ladder.graph import NOBODY, bands_of, is_end
 
 
 class Walking(NamedTuple):
-    """`node_at` is by band and slot, and `verdicts` by ending. `ends`, unless empty, is the chance
-    that the fight ends, by rung and slot."""
+    """`node_at` is by band and slot, and `verdicts` by ending.
+
+    `visits`, by rung and slot, is empty unless some fights never end. A hub that is reached and yet
+    has no visits is in a loop that cannot be left, so nobody can be hurt any more.
+    """
 
     node_at: Array
     choices: Array
     counts: Array
     verdicts: Array
-    ends: Array
+    visits: Array
 
 
 @kernel
@@ -36,7 +39,7 @@ def _walk_one(ladder: Ladder, work: Walking, run: Run) -> None:
         if is_end(node):
             return _close(run, node, work.verdicts[node.down], rounds)
         if node.hub:
-            if len(work.ends) and work.ends[second, first, slot] == 0.0:
+            if len(work.visits) and work.visits[second, first, slot] == 0.0:
                 return _close(run, node, STALEMATE, rounds)
             if rounds == MOST_ROUNDS:
                 return _close(run, node, UNFINISHED, rounds)
