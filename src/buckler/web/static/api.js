@@ -1,12 +1,27 @@
-// Calls to the server. A refusal is thrown as an Error with its `status` and `problems`.
+// Calls to the server. A refusal is thrown as an Error with its `status`, and the fields of its
+// body, such as `problems`. The status is 0 if there was no reply, or the call was aborted.
 
-const failure = (message, status, problems = []) =>
-  Object.assign(new Error(message), { status, problems });
+const failure = (message, status, fields) =>
+  Object.assign(new Error(message), { problems: [], ...fields, status });
 
-/** The reply's JSON, or null if it has none. A File is sent as its bytes, anything else as JSON. */
-export async function call(method, url, body, options = {}) {
+// For refusals that come with no words of their own.
+const UNEXPLAINED = {
+  503: "The server is busy. Try again in a moment.",
+  other: "The server could not do that. The window that runs buckler serve may say why.",
+};
+
+/**
+ * The reply's JSON, or null if it has none. A File is sent as its bytes, anything else as JSON.
+ * The call is given up after `patience` milliseconds, or when `signal` is aborted.
+ */
+export async function call(method, url, body, { patience, signal, ...options } = {}) {
   const json = body !== undefined && !(body instanceof Blob);
-  let reply, text;
+  const stopper = new AbortController();
+  const stop = () => stopper.abort();
+  const timer = patience && setTimeout(stop, patience);
+  signal?.addEventListener("abort", stop);
+  if (signal?.aborted) stop();
+  let reply, answer;
   try {
     reply = await fetch(url, {
       method,
@@ -15,18 +30,20 @@ export async function call(method, url, body, options = {}) {
           ? {}
           : { "Content-Type": `application/${json ? "json" : "octet-stream"}` },
       body: json ? JSON.stringify(body) : body,
+      signal: stopper.signal,
       ...options,
     });
-    text = await reply.text();
+    const text = await reply.text();
+    answer = text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   } catch {
     throw failure("The server does not answer. Is buckler serve still running?", 0);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
   }
-  const answer =
-    text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   if (reply.ok) return answer;
-  const message =
-    answer?.error ?? `The server could not do that (${reply.status} ${reply.statusText}).`;
-  throw failure(message, reply.status, answer?.problems);
+  const message = answer?.error ?? UNEXPLAINED[reply.status] ?? UNEXPLAINED.other;
+  throw failure(message, reply.status, answer);
 }
 
 export const get = (url, options) => call("GET", url, undefined, options);

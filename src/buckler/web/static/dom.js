@@ -38,12 +38,21 @@ export const newId = () => `id-${++ids}`;
 export const button = (label, onclick, attributes = {}) =>
   h("button", { onclick: attempt(onclick), ...attributes }, label);
 
+// Anything outside an open dialog is dimmed, and hidden from screen readers.
+const toastPlace = () => [...document.querySelectorAll("dialog[open]")].pop() ?? $("#toasts");
+
 export function toast(message, kind = "") {
   const note = h("p.toast", { class: kind, role: kind === "bad" && "alert" }, message);
   $(".toast")?.remove();
-  // Anything outside an open dialog is dimmed, and hidden from screen readers.
-  ($("dialog[open]:last-of-type") ?? $("#toasts")).append(note);
+  toastPlace().append(note);
   setTimeout(() => note.remove(), kind === "bad" ? 10000 : 4000);
+}
+
+/** Show an error. One with no `status` is no refusal by the server, but a fault of the page's. */
+export function showFailure(error) {
+  const refused = error.status !== undefined;
+  if (!refused) console.error(error);
+  toast(refused ? error.message : "The page could not do that. Reload it, and try again.", "bad");
 }
 
 /** An event handler whose failure is shown, and which ignores events while it is at work. */
@@ -55,52 +64,30 @@ export function attempt(action) {
     try {
       await action(...values);
     } catch (error) {
-      if (error.status === undefined) reportError(error);
-      toast(error.message, "bad");
+      showFailure(error);
     } finally {
       busy = false;
     }
   };
 }
 
-/**
- * A modal dialog. With `submit` it is a form that closes when that succeeds, and otherwise
- * shows the error: `onerror` may place it, and returns what is left to say.
- */
-export function dialog(
-  title,
-  content,
-  { submit, label = "Save", kind = "primary", wide, onerror } = {},
-) {
+function modal(title, content, buttons, { onsubmit, wide } = {}) {
   const id = newId();
-  const failure = h("p.notice.bad", { role: "alert", hidden: true });
-  const send = attempt(async () => {
-    try {
-      if ((await submit()) !== false) box.close();
-    } catch (error) {
-      if (error.status === undefined) throw error;
-      failure.textContent = onerror ? onerror(error) : error.message;
-      failure.hidden = !failure.textContent;
-    }
-  });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (submit) send();
+  const onclose = () => {
+    // A message outlives the dialog that it was shown over.
+    const note = $(".toast", box);
+    box.remove();
+    if (note) toastPlace().append(note);
   };
   const box = h(
     "dialog",
-    { "aria-labelledby": id, class: wide && "wide", onclose: () => box.remove() },
+    { "aria-labelledby": id, class: wide && "wide", onclose },
     h(
       "form.stack",
-      { onsubmit, novalidate: true },
+      { onsubmit: (event) => (event.preventDefault(), onsubmit?.()), novalidate: true },
       h("h2", { id }, title),
       content,
-      h(
-        ".row.end.dialog-buttons",
-        failure,
-        button(submit ? "Cancel" : "Close", () => box.close()),
-        submit && h("button", { type: "submit", class: kind }, label),
-      ),
+      h(".row.end.dialog-buttons", buttons),
     ),
   );
   document.body.append(box);
@@ -108,14 +95,98 @@ export function dialog(
   return box;
 }
 
-/** Ask for a file, and hand it to `use`. */
-export function pickFile(accept, use) {
-  const input = h("input", { type: "file", accept });
+/**
+ * Ask a question. `choices` are [{ label, value, kind }], and the promise gives the chosen one's
+ * `value` (by default true), or null. The focus is on `cancel`, so a second Enter does no harm.
+ */
+export function ask(title, content, choices, { cancel = "Cancel" } = {}) {
+  return new Promise((resolve) => {
+    const choice = ({ label, value = true, kind }) =>
+      button(label, () => (box.close(), resolve(value)), { class: kind });
+    const back = choice({ label: cancel, value: null });
+    const text = typeof content === "string" ? h("p", content) : content;
+    const box = modal(title, text, [back, choices.map(choice)]);
+    box.addEventListener("close", () => resolve(null));
+    back.focus();
+  });
+}
+
+/**
+ * A modal dialog. With `submit` it is a form that closes when that gives anything but false, and
+ * otherwise shows the error: `onerror` may place it, and returns what is left to say.
+ * Esc asks before it drops what was typed. The dialog's `run(action)` is `submit` for other buttons.
+ */
+export function dialog(
+  title,
+  content,
+  { submit, label = "Save", kind = "primary", wide, onerror } = {},
+) {
+  const failure = h("p.notice.bad", { role: "alert", hidden: true });
+  const run = attempt(async (action) => {
+    failure.hidden = true;
+    try {
+      if ((await action()) !== false) box.close();
+    } catch (error) {
+      if (error.status === undefined || !box.open) throw error;
+      failure.textContent = onerror ? onerror(error) : error.message;
+      failure.hidden = !failure.textContent;
+    }
+  });
+  const buttons = [
+    failure,
+    button(submit ? "Cancel" : "Close", () => box.close()),
+    submit && h("button", { type: "submit", class: kind }, label),
+  ];
+  const box = modal(title, content, buttons, { onsubmit: () => submit && run(submit), wide });
+  if (submit) guardTyping(box);
+  return Object.assign(box, { run });
+}
+
+function guardTyping(box) {
+  let typed = false;
+  const leave = async (event) => {
+    if (!typed || !event.cancelable) return;
+    event.preventDefault();
+    const drop = { label: "Drop it", kind: "danger" };
+    if (await ask("Drop what you entered?", null, [drop], { cancel: "Keep editing" })) box.close();
+  };
+  box.addEventListener("input", () => (typed = true));
+  // A browser lets a page refuse `cancel` only once in a row, so Esc is caught before that.
+  box.addEventListener("keydown", (event) => event.key === "Escape" && leave(event));
+  box.addEventListener("cancel", leave);
+}
+
+/** Ask for a file, and hand it to `use`. Any is offered: iOS greys out suffixes that it does not know. */
+export function pickFile(...values) {
+  const use = values.at(-1);
+  const input = h("input", { type: "file" });
   input.addEventListener(
     "change",
     attempt(() => input.files[0] && use(input.files[0])),
   );
   input.click();
+}
+
+const KEY_NAMES = { "-": ["−", "minus"], "+": ["+", "plus"], d: ["d", "d"], " ": ["␣", "space"] };
+
+/**
+ * Give `input` a phone's number pad. That has only digits on an iPhone, so a touch screen gets a
+ * button for each of `keys`, out of "-+d ". Returns what to put in the page in the input's place.
+ */
+export function numeric(input, keys = "") {
+  input.inputMode = "numeric";
+  const key = (text) => {
+    const onclick = () => {
+      input.focus();
+      input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    // The input keeps the focus, and so the phone its keyboard.
+    const onmousedown = (event) => event.preventDefault();
+    const [sign, name] = KEY_NAMES[text];
+    return h("button", { onclick, onmousedown, tabindex: -1, "aria-label": `Type ${name}` }, sign);
+  };
+  return keys ? h("span.numeric", input, [...keys].map(key)) : input;
 }
 
 export function download(name, content, type = "text/plain") {
