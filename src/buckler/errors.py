@@ -52,3 +52,11 @@ class FileError(BucklerError):
         if len(self.problems) > self._SHOWN:
             lines.append(f"and {len(self.problems) - self._SHOWN} more")
         return "\n".join(lines)
+
+
+class WrongKindError(FileError):
+    """A file of another kind than was asked for. `mistake` is the cause without its advice."""
+
+    def __init__(self, problems: Iterable[Problem], kind: str = "", mistake: str = "") -> None:
+        super().__init__(problems)
+        self.kind, self.mistake = kind, mistake

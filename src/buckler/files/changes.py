@@ -1,21 +1,24 @@
 """Changing one field of a fight file's document, by a dotted path such as `Ragnar.dx`."""
 
 import re
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
 from buckler import limits
+from buckler.dice import Dice
 from buckler.files.fields import lookup
+from buckler.files.matrix import cells_of
 from buckler.files.rules import table_names
 from buckler.files.text import refusal
 from buckler.games import game_of
-from buckler.games.schema import Document, Fight, Model, read_name, read_whole
+from buckler.games.schema import Document, Fight, Model, plain_value, read_name, read_whole
 from buckler.words import find, unknown
 
 
 def change(document: Document, fight: Fight, path: str, value: Any) -> None:
     """Set a field in `document`, which is that of `fight`. The value is checked on reading."""
-    tables = lookup(document, "fighters")
+    tables, value = lookup(document, "fighters"), _as_in_a_file(value)
     names = [*map(_name, tables), *(fighter.name for fighter in fight.fighters)]
     names += [_unnumbered(name) for name in names]
     # The longest, since names may hold dots.
@@ -35,6 +38,16 @@ def change(document: Document, fight: Fight, path: str, value: Any) -> None:
         raise refusal(path, unknown("fighter or table", head, [*names, *rules_tables]))
     else:
         raise refusal(path, unknown("option", head, [*options, "approach"]))
+
+
+def _as_in_a_file(value: Any, depth: int = limits.NESTING) -> Any:
+    """The value in the types that a file has, since the document may be written as one."""
+    value = str(value) if isinstance(value, Dice) else plain_value(value)
+    if depth and isinstance(value, Mapping):
+        return {str(key): _as_in_a_file(inner, depth - 1) for key, inner in value.items()}
+    if depth and isinstance(value, list | tuple):
+        return [_as_in_a_file(inner, depth - 1) for inner in value]
+    return value
 
 
 def _name(table: Document) -> str:
@@ -94,6 +107,6 @@ def _set(table: Document, keys: list[str], value: Any) -> None:
     for key in keys[:-1]:
         key = find(key, table) or key
         if not isinstance(table.get(key), dict):
-            table[key] = {}
+            table[key] = cells_of(table.get(key))
         table = table[key]
     table[find(keys[-1], table) or keys[-1]] = value

@@ -21,6 +21,7 @@ from buckler.files.fields import (
     tidy,
 )
 from buckler.files.fighters import read_fighters
+from buckler.files.kinds import expecting
 from buckler.files.rules import (
     RulesLike,
     dump,
@@ -34,7 +35,7 @@ from buckler.files.rules import (
     whatever_the_rules,
     with_options,
 )
-from buckler.files.text import decode, hidden_ending, read_text, refusal, stem_of
+from buckler.files.text import decode, hidden_ending, read_bytes, refusal, stem_of
 from buckler.files.toml import Source, field_name, in_order, read_toml
 from buckler.files.writing import differences, fight_document
 from buckler.games import game_of
@@ -58,6 +59,26 @@ def load_fight(
     path: str | os.PathLike[str], *, rules: RulesLike | None = None, options: Options = None
 ) -> Fight:
     """A fight from a file, or an example by name. `rules` and `options` override its own."""
+    return _load(path, rules, options, None)
+
+
+def load_foes(
+    path: str | os.PathLike[str],
+    earlier: BaseRules,
+    *,
+    rules: RulesLike | None = None,
+    options: Options = None,
+) -> Fight:
+    """`load_fight` for a second fight: one side is enough, and its rules default to `earlier`."""
+    return _load(path, rules, options, earlier)
+
+
+def _load(
+    path: str | os.PathLike[str],
+    rules: RulesLike | None,
+    options: Options,
+    earlier: BaseRules | None,
+) -> Fight:
     file, hint = Path(path), ""
     if not os.path.lexists(file) or (os.path.isdir(file) and not file.suffix):
         examples, hint = shelf.example_fights(), hidden_ending(file)
@@ -65,7 +86,7 @@ def load_fight(
             file = examples[example]
         elif not (hint or file.suffix or len(file.parts) > 1 or os.path.isdir(file)):
             raise refusal(str(file), f"no such file, and {unknown('example', str(file), examples)}")
-    fight = parse_fight(read_text(file), str(file), file.parent, rules=rules, options=options)
+    fight = _parse(read_bytes(file), str(file), file.parent, rules, options, earlier)
     if hint:
         return replace(fight, warnings=(f"this is the example {file.stem}{hint}", *fight.warnings))
     return fight
@@ -80,10 +101,36 @@ def parse_fight(
     options: Options = None,
 ) -> Fight:
     """A fight from a file's content. Without a `folder`, it cannot name rules by a path."""
+    return _parse(text, file, folder, rules, options, None)
+
+
+def parse_foes(
+    text: str | bytes,
+    earlier: BaseRules,
+    file: str = "fight",
+    *,
+    rules: RulesLike | None = None,
+    options: Options = None,
+) -> Fight:
+    """`load_foes` from a file's content."""
+    return _parse(text, file, None, rules, options, earlier)
+
+
+def _parse(
+    data: str | bytes,
+    file: str,
+    folder: Path | None,
+    rules: RulesLike | None,
+    options: Options,
+    earlier: BaseRules | None,
+) -> Fight:
     base = None if rules is None else load_rules(rules)
-    return read_toml(
-        decode(text, file), file, lambda source: read_fight(Origin(*source, folder, base), options)
-    )
+
+    def read(source: Source) -> Fight:
+        return read_fight(Origin(*source, folder, base, earlier=earlier), options)
+
+    with expecting(data, file, "fight", *["fighter"] * (earlier is not None)):
+        return read_toml(decode(data, file), file, read)
 
 
 def revise(
@@ -112,7 +159,8 @@ def revise(
 def read_fight(origin: Origin, options: Options = None) -> Fight:
     """A fight from a fight file's fields, which `origin.document` holds."""
     source, problems = Source(origin.file, origin.document, origin.lines), list[Problem]()
-    own = origin.base or _own_rules(source, origin.folder, problems)
+    unnamed = None if find("rules", source.document) else origin.earlier
+    own = origin.base or unnamed or _own_rules(source, origin.folder, problems)
     base = own or likeliest_rules(source.document)
     game, complaints = game_of(base), list[Complaint]()
     tables = table_names(game)
@@ -127,6 +175,8 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
     except FileError as error:
         problems += error.problems
     fighters = _fighters(rules, fields.get("fighters"), own is not None, faulty_gear, complaints)
+    if origin.earlier is None:
+        complaints += _lack_of_foes(fighters, complaints)
     if problems or complaints:
         complaints = complaints if own else whatever_the_rules(complaints)
         complaints = misplaced(complaints, _TOP_FIELDS, option_names(game))
@@ -164,8 +214,6 @@ def _with(document: Document, fields: Document) -> Document:
 
 def _own_rules(source: Source, folder: Path | None, out: list[Problem]) -> BaseRules | None:
     name = lookup(source.document, "rules")
-    if name is None and find("extends", source.document) and not find("fighters", source.document):
-        raise FileError([source.problem((), "is a rules file, not a fight; pass it with --rules")])
     if name is None:
         cause = f'{MISSING}; put, say, rules = "tft-block" on the first line'
         out.append(source.problem(("rules",), cause))
@@ -222,12 +270,16 @@ def _fighters(
         # Gear whose own table is at fault is not unknown as well.
         if not (isinstance(word, str) and fold(word) in faulty_gear):
             out.append((path, cause))
-    sides = {fighter.side for fighter in fighters}
-    all_read = all(len(path) > 2 and path[2] not in ("name", "side") for path, _ in found)
-    if all_read and len(sides) == 1:
-        cause = f"there is only one side, {quoted(sides.pop())}; a fight needs at least two"
-        out.append((("fighters",), cause))
     return tuple(fighters)
+
+
+def _lack_of_foes(fighters: tuple[BaseFighter, ...], found: list[Complaint]) -> list[Complaint]:
+    sides = {fighter.side for fighter in fighters}
+    paths = (path for path, _ in found if path[:1] == ("fighters",))
+    if len(sides) != 1 or any(len(path) < 3 or path[2] in ("name", "side") for path in paths):
+        return []
+    cause = f"there is only one side, {quoted(sides.pop())}; a fight needs at least two"
+    return [(("fighters",), cause)]
 
 
 def _problems(source: Source, fields: Document, complaints: list[Complaint]) -> Iterator[Problem]:

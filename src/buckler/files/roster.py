@@ -12,9 +12,10 @@ from buckler.errors import FileError, Problem
 from buckler.files.fields import lookup, take_format
 from buckler.files.fight import Options, load_fight, read_fight, revise
 from buckler.files.fighters import read_fighters
+from buckler.files.kinds import expecting
 from buckler.files.rules import RulesLike, in_order, load_rules
 from buckler.files.sheet import Row, Sheet, read_sheet
-from buckler.files.text import decode, read_text, refusal
+from buckler.files.text import decode, read_bytes, refusal
 from buckler.files.toml import Source, field_name, read_toml
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
@@ -39,7 +40,7 @@ def load_roster(
     if not isinstance(roster, Fight):
         file = Path(roster)
         if os.path.exists(file) and not os.path.isdir(file):
-            text = read_text(file)
+            text = read_bytes(file)
             return parse_roster(text, str(file), file.parent, rules=rules, options=options)
         roster = load_fight(file, rules=rules, options=options)
     elif (rules or options) and roster.origin:
@@ -61,13 +62,20 @@ def parse_roster(
     options: Options = None,
 ) -> Fight:
     """A roster from the content of a fight file or a CSV."""
-    text = decode(text, file)
+    base = None if rules is None else load_rules(rules)
+    with expecting(text, file, "roster", "fight"):
+        return _free_for_all(_read(decode(text, file), file, folder, base, options))
+
+
+def _read(
+    text: str, file: str, folder: Path | None, rules: BaseRules | None, options: Options
+) -> Fight:
     # Line by line, as a search of the whole text would crawl over many blank lines.
     if file.lower().endswith(".toml") or any(map(_FIGHT_FILE.match, text.split("\n"))):
-        return _free_for_all(_from_fight_file(text, file, folder, rules, options))
+        return _from_fight_file(text, file, folder, rules, options)
     if rules is None:
         raise refusal(file, "a CSV names no rules; give them, as in --rules tft-block")
-    return _free_for_all(_from_csv(text, file, load_rules(rules, options)))
+    return _from_csv(text, file, load_rules(rules, options))
 
 
 def _free_for_all(fight: Fight) -> Fight:
@@ -76,7 +84,7 @@ def _free_for_all(fight: Fight) -> Fight:
 
 
 def _from_fight_file(
-    text: str, file: str, folder: Path | None, rules: RulesLike | None, options: Options
+    text: str, file: str, folder: Path | None, rules: BaseRules | None, options: Options
 ) -> Fight:
     def read(source: Source) -> Fight:
         tables = lookup(source.document, "fighters")
@@ -86,7 +94,7 @@ def _from_fight_file(
         for table in tables if isinstance(tables, list) else ():
             if isinstance(table, dict):
                 table.pop(find("side", table), None)
-        return read_fight(Origin(*source, folder, load_rules(rules) if rules else None), options)
+        return read_fight(Origin(*source, folder, rules), options)
 
     return read_toml(text, file, read)
 

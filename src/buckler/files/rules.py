@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,9 @@ from buckler.files.fields import (
     tidy,
     validate,
 )
-from buckler.files.text import decode, hidden_ending, read_text, stem_of
+from buckler.files.kinds import expecting
+from buckler.files.matrix import in_rows
+from buckler.files.text import decode, hidden_ending, read_bytes, stem_of
 from buckler.files.toml import Source, read_toml
 from buckler.files.toml import in_order as in_order
 from buckler.games import GAMES, Game, game_of
@@ -40,18 +43,21 @@ def load_rules(rules: RulesLike, options: Mapping[str, Any] | None = None) -> Ba
 def load_each(rules: Iterable[RulesLike]) -> list[BaseRules]:
     """Several rules, of which those that differ have different names: `house`, `house (2)`."""
     loaded = [load_rules(each) for each in rules]
-    named = []
+    named: list[BaseRules] = []
     for each in loaded:
-        namesakes = [other for other in loaded if other.name == each.name]
-        number = namesakes.index(each) + 1
-        name = f"{each.name} ({number})"
-        named.append(each if number == 1 else each.model_copy(update={"name": name}))
+        if (first := loaded.index(each)) < len(named):
+            each = named[first]
+        elif any(other.name == each.name for other in named):
+            taken = {other.name for other in (*loaded, *named)}
+            names = (f"{each.name} ({number})" for number in count(2))
+            each = each.model_copy(update={"name": next(it for it in names if it not in taken)})
+        named.append(each)
     return named
 
 
 def parse_rules(text: str | bytes, file: str = "rules", folder: Path | None = None) -> BaseRules:
     """Rules from a file's content. Without a `folder`, `extends` cannot name a path."""
-    return _read(decode(text, file), file, folder, ())
+    return _read(text, file, folder, ())
 
 
 def rules_names() -> list[str]:
@@ -84,7 +90,7 @@ def named_rules(
         chain = _longer(chain, path)
     except LookupError as error:
         raise FileError([asker._replace(cause=str(error))]) from None
-    return _read(read_text(path), str(path), folder, chain)
+    return _read(read_bytes(path), str(path), folder, chain)
 
 
 def likeliest_rules(document: Document) -> BaseRules:
@@ -130,7 +136,7 @@ def dump(rules: BaseRules) -> Document:
 
 def lay_over(game: Game, base: Document, layer: Document, out: list[Complaint]) -> BaseRules | None:
     """The rules that a tidied layer makes of `base`, or None with its faults in `out`."""
-    rules = validate(game.schema.Rules, merge(base, layer), (), out)
+    rules = validate(game.schema.Rules, merge(base, in_rows(layer, base, out)), (), out)
     if rules:
         out.extend(game.schema.rule_faults(rules))
     return rules
@@ -150,7 +156,7 @@ def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
     if printable(name) != name:
         raise LookupError(f"{quoted(name)} holds an escape; write paths with /, not a backslash")
     hint = "" if path is None else hidden_ending(path)
-    if not hint and not any(sign in name.lower() for sign in ("/", "\\", ".toml")):
+    if not hint and not any(sign in name.lower() for sign in ("/", "\\", ".toml", ".txt")):
         raise LookupError(unknown("rules", name, rules_names()))
     if path is None:
         raise LookupError(
@@ -174,11 +180,12 @@ def _longer(chain: tuple[str, ...], path: Path) -> tuple[str, ...]:
 @cache
 def _built_in(name: str) -> BaseRules:
     path = shelf.built_in_rules()[name]
-    return _read(read_text(path), path.name, None, ())
+    return _read(read_bytes(path), path.name, None, ())
 
 
-def _read(text: str, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
-    return read_toml(text, file, lambda source: _resolve(source, folder, chain))
+def _read(data: str | bytes, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
+    with expecting(data, file, "rules"):
+        return read_toml(decode(data, file), file, lambda source: _resolve(source, folder, chain))
 
 
 def _resolve(source: Source, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:

@@ -33,16 +33,20 @@ def refusal(file: str, cause: str, line: int | None = None, field: str = "") -> 
 
 def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
     """A file's text. Whatever stops it being read is a FileError."""
+    return decode(read_bytes(path, most_bytes), str(path), most_bytes)
+
+
+def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
+    """A file's bytes, or enough of them for `decode` to refuse."""
     try:
         with path.open("rb") as stream:
-            data = stream.read(most_bytes + 1)
+            return stream.read(most_bytes + 1)
     except FileNotFoundError:
         raise refusal(str(path), f"no such file{hidden_ending(path)}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         cause = "is a folder, not a file" if os.path.isdir(path) else f"cannot be read: {reason}"
         raise refusal(str(path), cause) from None
-    return decode(data, str(path), most_bytes)
 
 
 def hidden_ending(path: Path) -> str:
@@ -55,7 +59,7 @@ def hidden_ending(path: Path) -> str:
 
 def stem_of(file: str) -> str:
     """A file's name without its endings, fit to be a title."""
-    stem = printable(Path(re.sub(r"(?i)(?<=\.toml)\.txt$", "", file)).stem)
+    stem = printable(re.sub(r"(?i)(?<=.)(\.toml)?\.[a-z]{1,4}$", "", Path(file).name))
     return read_line(read_line(stem[: limits.NAME_LENGTH])[: limits.NAME_LENGTH])
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from buckler.errors import FileError, Problem
 from buckler.files.scan import scan
-from buckler.games.schema import Document, FieldPath
+from buckler.games.schema import LEVELS, Document, FieldPath
 from buckler.words import fold, printable, quoted
 
 T = TypeVar("T")
@@ -52,7 +52,8 @@ class Source(NamedTuple):
 
     def problem(self, path: FieldPath, cause: str, field: str | None = None) -> Problem:
         """A problem at a field, on its own line or else that of the nearest table around it."""
-        folded = tuple(fold(part) if isinstance(part, str) else part for part in path)
+        keys = (*path[:2], cell) if (cell := _cell(path)) else path
+        folded = tuple(fold(part) if isinstance(part, str) else part for part in keys)
         places = (folded[:length] for length in range(len(folded), 0, -1))
         line = next((self.lines[place] for place in places if place in self.lines), None)
         return Problem(
@@ -62,10 +63,15 @@ class Source(NamedTuple):
 
 def field_name(path: FieldPath) -> str:
     """A field as messages name it: `fighters[2].weapon`, counting from 1."""
-    if len(path) == 3 and path[0] == "matrix" and path[2] in range(4):
-        return f"matrix.{path[1]}, cell {('CS', 'S', 'F', 'CF')[int(path[2])]}"
+    if cell := _cell(path):
+        return f"matrix.{path[1]}, cell {cell}"
     parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:80]}" for part in path)
     return printable("".join(parts).removeprefix("."))
+
+
+def _cell(path: FieldPath) -> str | None:
+    in_row = len(path) == 3 and path[0] == "matrix" and path[2] in range(len(LEVELS))
+    return LEVELS[int(path[2])] if in_row else None
 
 
 def in_order(problems: Iterable[Problem]) -> list[Problem]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from buckler.errors import IllegalError
 from buckler.files.fields import FORMAT
+from buckler.files.matrix import in_cells
 from buckler.files.rules import dump, load_rules
 from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
@@ -11,9 +12,14 @@ from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.words import quoted
 
 
-def differences(rules: BaseRules, base: BaseRules) -> Document:
-    """What a rules file that extends `base` must state to give `rules`."""
-    changed = _differences(rules.model_dump(mode="json"), base.model_dump(mode="json"))
+def differences(rules: BaseRules, base: BaseRules, *, cells: bool = False) -> Document:
+    """What a rules file that extends `base` must state to give `rules`.
+
+    With `cells`, a matrix has only the cells that differ, and not their whole rows.
+    """
+    under = base.model_dump(mode="json")
+    changed = _differences(rules.model_dump(mode="json"), under)
+    changed = in_cells(changed, under) if cells else changed
     return {key: value for key, value in changed.items() if key not in ("name", "description")}
 
 
@@ -34,7 +40,7 @@ def rules_text(rules: BaseRules, *, whole: bool = False) -> str:
         return toml_text({"format": FORMAT} | dump(rules))
     head = {"format": FORMAT, "extends": base.name}
     described = {"description": rules.description} if rules.description else {}
-    return toml_text(head | described | differences(rules, base))
+    return toml_text(head | described | differences(rules, base, cells=True))
 
 
 def fighter_table(rules: BaseRules, fighter: BaseFighter) -> Document:
@@ -57,7 +63,7 @@ def fight_document(fight: Fight, base: BaseRules | None = None) -> Document:
     head = {"format": FORMAT, "title": fight.title, "rules": base.name, "approach": fight.approach}
     fighters = [fighter_table(fight.rules, fighter) for fighter in fight.fighters]
     stated = {key: value for key, value in head.items() if value}
-    return stated | differences(fight.rules, base) | {"fighters": fighters}
+    return stated | differences(fight.rules, base, cells=True) | {"fighters": fighters}
 
 
 def fight_text(fight: Fight) -> str:

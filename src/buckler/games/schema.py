@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, NamedTuple, Protocol, get_args
@@ -18,16 +19,29 @@ Document = dict[str, Any]
 FieldPath = tuple[str | int, ...]
 Complaint = tuple[FieldPath, str]
 
+LEVELS = ("CS", "S", "F", "CF")
+"""What a matrix's rows and cells are called."""
+
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,18})(?:[.,]0{1,2})?")
+_POWER = re.compile(r"[+-]?[0-9]{1,3}(?:\.[0-9]{1,15})?[eE]\+?[01]?[0-9]")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
+def plain_value(value: object) -> object:
+    """A value of numpy's, or of its like, as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def read_whole(value: object) -> int:
-    """A whole number, also as `"12"` or `12.0`."""
+    """A whole number, also as `"12"`, `12.0`, `1e4` or one of numpy's."""
+    value = plain_value(value)
     if isinstance(value, int) and not isinstance(value, bool):
         return value
-    if isinstance(value, str | float) and (match := _WHOLE.fullmatch(plain_signs(str(value)))):
+    text = plain_signs(str(value)) if isinstance(value, str | float) else ""
+    if match := _WHOLE.fullmatch(text):
         return int(match[1] + match[2])
+    if _POWER.fullmatch(text) and (number := Decimal(text)) == int(number):
+        return int(number)
     raise ValueError(f"must be a whole number, not {quoted(value)}")
 
 
@@ -39,9 +53,10 @@ def read_limit(value: object) -> int | None:
 
 
 def read_flag(value: object) -> bool:
-    """True or false, also as `"yes"` or `"FALSE"`."""
-    if isinstance(value, bool):
-        return value
+    """True or false, also as `"yes"`, `"FALSE"`, 1 or one of numpy's."""
+    value = plain_value(value)
+    if isinstance(value, int | float) and value in (0, 1):
+        return bool(value)
     if isinstance(value, str) and (word := value.strip().lower()) in _FLAGS:
         return _FLAGS[word]
     raise ValueError(f"must be true or false, not {quoted(value)}")
@@ -127,6 +142,7 @@ class Origin(NamedTuple):
     """What a fight was read from, so that it can be read again with changes.
 
     `read` is the fight as it was read, which a copy made by `dataclasses.replace` no longer is.
+    With `earlier`, the rules of a first fight, the file may hold foes only, and name no rules.
     """
 
     file: str
@@ -135,6 +151,7 @@ class Origin(NamedTuple):
     folder: Path | None
     base: BaseRules | None = None
     read: "Fight | None" = None
+    earlier: BaseRules | None = None
 
 
 @dataclass(frozen=True)

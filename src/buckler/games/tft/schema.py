@@ -10,6 +10,7 @@ from buckler import limits
 from buckler.dice import Dice, parse_dice
 from buckler.errors import IllegalError
 from buckler.games.schema import (
+    LEVELS,
     WHOLE,
     Amount,
     BaseFighter,
@@ -57,7 +58,7 @@ def _read_row(value: object) -> object:
     if not isinstance(value, list | tuple):
         raise ValueError(f"must be a list of four outcomes, not {quoted(value)}")
     if len(value) < 4:
-        lacking = ("CS", "S", "F", "CF")[len(value)]
+        lacking = LEVELS[len(value)]
         raise ValueError(f"has {len(value)} of 4 cells: none for the defender's {lacking}")
     if len(value) > 4:
         raise ValueError(f"has {len(value)} cells, but needs 4: the defender's CS, S, F and CF")

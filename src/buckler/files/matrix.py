@@ -1,0 +1,38 @@
+"""A matrix's single cells, such as `S.CS = "block"`, which lie over the rows of other rules."""
+
+from typing import Any
+
+from buckler.files.fields import MISSING, match_keys
+from buckler.games.schema import LEVELS, Complaint, Document
+
+
+def cells_of(row: Any) -> Document:
+    """A row's cells by the defender's level. There are none in what is no row."""
+    whole = isinstance(row, list | tuple) and len(row) == len(LEVELS)
+    return dict(zip(LEVELS, row, strict=True)) if whole else {}
+
+
+def in_rows(layer: Document, base: Document, out: list[Complaint]) -> Document:
+    """A tidied layer of rules, with each row of single cells filled up from `base`."""
+    if not isinstance(layer.get("matrix"), dict):
+        return layer
+    matrix = dict(layer["matrix"])
+    for level, row in layer["matrix"].items():
+        if isinstance(row, dict):
+            cells = cells_of(base.get("matrix", {}).get(level))
+            cells |= match_keys(row, LEVELS, ("matrix", level), out)
+            out += [(("matrix", level, at), MISSING) for at in LEVELS if at not in cells]
+            matrix[level] = [cells.get(at, "miss") for at in LEVELS]
+    return layer | {"matrix": matrix}
+
+
+def in_cells(changed: Document, base: Document) -> Document:
+    """Differences from `base`, with only the cells that differ of a row in which some do not."""
+    if "matrix" not in changed:
+        return changed
+    matrix = {}
+    for level, row in changed["matrix"].items():
+        under = cells_of(base["matrix"][level])
+        cells = {at: cell for at, cell in cells_of(row).items() if cell != under[at]}
+        matrix[level] = row if len(cells) == len(LEVELS) else cells
+    return changed | {"matrix": matrix}
