@@ -1,9 +1,9 @@
-"""The chance of winning from here, worked out in a process of its own."""
+"""The chance of winning from here, worked out in other processes."""
 
 import asyncio
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, Request
 
 from buckler import limits
 from buckler.games.schema import Document
@@ -11,39 +11,48 @@ from buckler.table import Encounter
 from buckler.web.documents import Outlook
 from buckler.web.encounters import Saved
 from buckler.web.failures import Json, refusals
-from buckler.web.worker import Worker
+from buckler.web.worker import Workers, while_wanted
 
 router = APIRouter(tags=["encounters"], responses=refusals(404, 422, 503))
 
 
 class Outlooks:
-    """Answers one request at a time, each for the fight as it stands when its turn comes."""
+    """Answers each encounter's requests in turn, for the fight as it stands when the turn comes.
+
+    Work that has begun is finished even if nobody waits for it: it is brief, but for the first
+    compile, which ending its process would only start again.
+    """
 
     def __init__(self) -> None:
-        self.worker = Worker()
-        self._turn = asyncio.Lock()
-        self._waiting = 0
-        self._last: tuple[Any, Document] | None = None
+        self.worker = Workers()
+        self._latest: dict[str, tuple[Any, asyncio.Task[Document]]] = {}
 
     async def of(self, encounter: Encounter) -> Document:
-        if self._waiting >= limits.JOBS:
-            raise HTTPException(503, f"the limit of {limits.JOBS} waiting jobs is reached")
-        self._waiting += 1
-        try:
-            async with self._turn:
-                revision, state = await asyncio.to_thread(encounter.position)
-                if self._last is None or self._last[0] != state:
-                    self._last = (state, await self.worker.run(_work_out, state))
-                return {"revision": revision, **self._last[1]}
-        finally:
-            self._waiting -= 1
+        while True:
+            revision, state = await asyncio.to_thread(encounter.position)
+            known, work = self._latest.get(encounter.id, (None, None))
+            if work is None or (work.done() and (known != state or work.exception())):
+                known, work = state, self._begin(encounter.id, state)
+            await asyncio.wait([work])
+            if known == state:
+                return {"revision": revision, **work.result()}
+
+    def _begin(self, id: str, state: Any) -> asyncio.Task[Document]:
+        done = [each for each, (_, work) in self._latest.items() if work.done()]
+        for each in done[: -limits.JOBS]:
+            del self._latest[each]
+        work = asyncio.create_task(self.worker.run(_work_out, state))
+        # A failure that nobody waits for is no news.
+        work.add_done_callback(lambda it: it.cancelled() or it.exception())
+        self._latest[id] = (state, work)
+        return work
 
 
 @router.get("/api/encounters/{id}/outlook", response_model=Outlook)
 async def get_outlook(request: Request, store: Saved, id: str) -> Json:
     """Each side's chance of winning, and the best choice. It may take seconds."""
     encounter = await asyncio.to_thread(store.open, id)
-    return Json(await request.app.state.outlooks.of(encounter))
+    return Json(await while_wanted(request, request.app.state.outlooks.of(encounter)))
 
 
 def _work_out(state: Any) -> Document:

@@ -1,4 +1,4 @@
-"""A process for analysis, so that it never holds up a table."""
+"""Processes for analysis, so that it never holds up a table."""
 
 import asyncio
 import multiprocessing
@@ -6,16 +6,22 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
+from starlette.requests import Request
+
+from buckler import limits
 from buckler.errors import BucklerError
 
 T = TypeVar("T")
 
 _closing = threading.Event()
+_KEPT_IDLE = 2
 
 
 class WorkerError(BucklerError):
@@ -28,6 +34,8 @@ class Worker:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
+        # The loop's own threads are few, and a job holds one for as long as it runs.
+        self._thread = ThreadPoolExecutor(1)
 
     async def run(
         self,
@@ -44,11 +52,12 @@ class Worker:
         async with self._turn:
             if _closing.is_set():
                 raise WorkerError("the server is stopping")
+            in_thread = partial(asyncio.get_running_loop().run_in_executor, self._thread)
             try:
                 pipe = self._pipe()
                 job = (function, arguments, keywords, progress is not None)
-                await asyncio.to_thread(pipe.send, job)
-                while (reply := await asyncio.to_thread(pipe.recv))[0] == "progress":
+                await in_thread(pipe.send, job)
+                while (reply := await in_thread(pipe.recv))[0] == "progress":
                     assert progress is not None
                     progress(*reply[1])
             except (EOFError, OSError):
@@ -78,6 +87,51 @@ class Worker:
             theirs.close()
             self._running = (process, ours)
         return self._running[1]
+
+
+class Workers:
+    """Gives each job a worker that is idle, or else a new one: no job waits for another."""
+
+    def __init__(self) -> None:
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+
+    async def run(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> T:
+        """As `Worker.run`."""
+        if len(self._busy) >= limits.JOBS:
+            raise WorkerError(f"{limits.JOBS} analyses are running, which is the limit; try again")
+        worker = self._idle.pop() if self._idle else Worker()
+        self._busy.add(worker)
+        try:
+            return await worker.run(function, *arguments, **keywords)
+        finally:
+            self._busy.remove(worker)
+            if len(self._idle) < _KEPT_IDLE:
+                self._idle.append(worker)
+            else:
+                worker.stop()
+
+    def stop(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.stop()
+
+
+async def while_wanted(request: Request, work: Awaitable[T]) -> T:
+    """The result of `work`, which is cancelled if the asker hangs up. His body must be read."""
+
+    async def hung_up() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, watching = asyncio.ensure_future(work), asyncio.ensure_future(hung_up())
+    try:
+        await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
+        if working.done():
+            return working.result()
+        raise WorkerError("nobody waits for this analysis any more")
+    finally:
+        working.cancel()
+        watching.cancel()
 
 
 def close_workers() -> None:
