@@ -4,8 +4,11 @@ A saved fighter is a fight file with one fighter, and with whatever gear of his 
 """
 
 import os
-import re
 import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +17,7 @@ from buckler.errors import FileError, IllegalError
 from buckler.files import shelf
 from buckler.files.fields import FORMAT, lookup, take_format
 from buckler.files.fighters import read_fighter
+from buckler.files.gear import own_gear
 from buckler.files.rules import dump, lay_over, named_rules
 from buckler.files.text import read_text, refusal
 from buckler.files.toml import parse_toml
@@ -29,8 +33,19 @@ from buckler.games.schema import BaseFighter, BaseRules, Complaint, Document
 from buckler.home import home
 from buckler.words import find, quoted
 
-# A name that is also a file's name on every system.
-_RULES_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)\w(?:[\w -]{0,58}\w)?", re.I)
+# Windows refuses to replace or delete a file while anyone has it open, a virus scanner too.
+_IN_USE = (5, 32)
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+
+_saving = threading.Lock()
+
+
+class TakenError(IllegalError):
+    """Saving would replace what is saved under the name `taken`, which may be spelled otherwise."""
+
+    def __init__(self, message: str, taken: str) -> None:
+        super().__init__(message)
+        self.taken = taken
 
 
 class SavedFighter(NamedTuple):
@@ -42,22 +57,24 @@ class SavedFighter(NamedTuple):
     gear: Document
 
 
-def save_fighter(rules: BaseRules, fighter: BaseFighter) -> SavedFighter:
-    """Keep a fighter, in place of any of the same game and name."""
-    base, whole = nearest_built_in(rules), dump(rules)
-    gear: Document = {}
+def save_fighter(rules: BaseRules, fighter: BaseFighter, *, replace: bool = True) -> SavedFighter:
+    """Keep a fighter. One of the same game and name is replaced, or is a TakenError."""
+    base, gear = nearest_built_in(rules), own_gear(rules, fighter)
     changed = differences(rules, base)
-    for slot, table in game_of(rules).part("form").GEAR.items():
-        if (name := getattr(fighter, slot)) in changed.get(table, ()):
-            gear.setdefault(table, {})[name] = whole[table][name]
     # Options can decide what he may carry, so they are kept to check him against.
     options = {"options": changed["options"]} if "options" in changed else {}
     head = {"format": FORMAT, "rules": base.name}
     text = toml_text(head | options | gear | {"fighters": [fighter_table(rules, fighter)]})
     digest = sha256(fighter.name.casefold().encode()).hexdigest()[:12]
     path = _fighters_folder() / f"{rules.game}-{digest}.toml"
-    write_whole(path, text)
-    return _read_saved(path)
+    with _saving:
+        if not replace and os.path.lexists(path):
+            taken = fighter.name
+            with suppress(FileError):
+                taken = _read_saved(path).fighter["name"]
+            raise TakenError(f"a fighter named {quoted(taken)} is saved already", taken)
+        write_whole(path, text)
+        return _read_saved(path)
 
 
 def saved_fighters() -> tuple[list[SavedFighter], list[str]]:
@@ -76,18 +93,19 @@ def forget_fighter(id: str) -> bool:
     return _delete(_fighter_files().get(id))
 
 
-def save_rules(name: str, rules: BaseRules) -> str:
-    """Keep rules under a name, in a file that needs no other. Returns the name as it is kept."""
-    name = " ".join(name.split())
-    if not _RULES_NAME.fullmatch(name):
-        raise IllegalError(
-            f"{quoted(name)} cannot name rules; use up to 60 letters, digits, spaces and hyphens"
-        )
-    if taken := find(name, shelf.built_in_rules() | shelf.example_rules()):
-        raise IllegalError(f"{quoted(taken)} comes with buckler; give your rules another name")
-    name = find(name, shelf.saved_rules()) or name
-    write_whole(shelf.saved_rules_folder() / f"{name}.toml", rules_text(rules))
-    return name
+def save_rules(name: str, rules: BaseRules, *, replace: bool = True) -> str:
+    """Keep rules in a file that needs no other. Returns their name as it is kept.
+
+    Saved rules of that name, in any spelling, are replaced, or are a TakenError.
+    """
+    name = shelf.rules_name(name)
+    with _saving:
+        taken = find(name, shelf.saved_rules())
+        path = shelf.saved_rules_folder() / f"{taken or name}.toml"
+        if not replace and os.path.lexists(path):
+            raise TakenError(f"rules named {quoted(path.stem)} are saved already", path.stem)
+        write_whole(path, rules_text(rules))
+    return path.stem
 
 
 def forget_rules(name: str) -> bool:
@@ -105,11 +123,23 @@ def write_whole(path: Path, text: str) -> None:
                 stream.write(text)
                 stream.flush()
                 os.fsync(descriptor)
-            os.replace(draft, path)
+            _patiently(lambda: os.replace(draft, path))
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
         raise refusal(str(path), f"cannot be saved: {error.strerror or error}") from None
+
+
+def _patiently(change: Callable[[], None]) -> None:
+    for pause in (*_PAUSES, None):
+        try:
+            return change()
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            if pause is None:
+                raise OSError("another program has it open, or it is read-only") from None
+            time.sleep(pause)
 
 
 def _fighters_folder() -> Path:
@@ -123,7 +153,7 @@ def _fighter_files() -> dict[str, Path]:
 def _delete(path: Path | None) -> bool:
     if path is not None:
         try:
-            path.unlink(missing_ok=True)
+            _patiently(lambda: path.unlink(missing_ok=True))
         except OSError as error:
             raise refusal(str(path), f"cannot be deleted: {error.strerror or error}") from None
     return path is not None

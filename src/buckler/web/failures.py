@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from buckler.errors import BucklerError, FileError, Problem
+from buckler.files.saved import TakenError
 from buckler.files.toml import field_name
 from buckler.table import ForbiddenError, NotFoundError, StaleError, StorageError
 from buckler.web.worker import WorkerError
@@ -18,6 +19,7 @@ _STATUSES: dict[type[BucklerError], int] = {
     ForbiddenError: 403,
     NotFoundError: 404,
     StaleError: 409,
+    TakenError: 409,
     WorkerError: 503,
     StorageError: 507,
 }
@@ -39,11 +41,29 @@ class Fault(BaseModel):
     line: int | None = None
 
 
+class Reading(BaseModel):
+    """One thing that an ambiguous answer could mean."""
+
+    label: str
+    answer: Any = Field(description="What to send to mean this one.")
+
+
 class Failure(BaseModel):
-    """The body of every refusal."""
+    """The body of every refusal. A field after `problems` is there if the error has it."""
 
     error: str
     problems: list[Fault] = []
+    readings: list[Reading] | None = Field(None, description="What the answer could mean.")
+    taken: str | None = Field(None, description="The name of what saving would replace.")
+    copy_of: str | None = Field(None, description="The encounter that this one is a copy of.")
+
+
+class Refusal(HTTPException):
+    """A refusal with any status, and with more of a Failure's fields."""
+
+    def __init__(self, status: int, message: str, **fields: Any) -> None:
+        super().__init__(status, message)
+        vars(self).update(fields)
 
 
 def faults(error: FileError) -> list[Fault]:
@@ -69,7 +89,13 @@ def refuse(request: Request, error: Exception) -> Response:
     if "text/html" in request.headers.get("accept", ""):
         return PlainTextResponse(f"buckler: {message}".encode(errors="replace"), status, headers)
     problems = faults(error) if isinstance(error, FileError) else []
-    return Json({"error": message, "problems": list(map(dict, problems))}, status, headers)
+    stated = {name: it for name in Failure.model_fields if (it := getattr(error, name, None))}
+    failure = Failure.model_validate(
+        stated | {"error": "", "problems": []}, from_attributes=True
+    ).model_dump(exclude_unset=True)
+    return Json(
+        failure | {"error": message, "problems": list(map(dict, problems))}, status, headers
+    )
 
 
 def _request_problem(fault: dict[str, Any]) -> Problem:

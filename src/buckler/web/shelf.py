@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.requests import ClientDisconnect
 
@@ -38,6 +38,7 @@ async def _bytes(request: Request) -> bytes:
 
 
 Upload = Annotated[bytes, Depends(_bytes)]
+Replace = Annotated[bool, Query(description="With false, a name that is taken gives 409.")]
 
 
 class Body(BaseModel):
@@ -123,11 +124,11 @@ def list_rules() -> list[RulesEntry]:
     return [_rules_entry(name) for name in rules_names()]
 
 
-@router.post("/rules", status_code=201, openapi_extra=FILE_BODY)
-def save_rules_file(data: Upload, name: str) -> RulesEntry:
+@router.post("/rules", status_code=201, openapi_extra=FILE_BODY, responses=refusals(409))
+def save_rules_file(data: Upload, name: str, replace: Replace = True) -> RulesEntry:
     """Save a rules file under a name, in place of any saved rules of that name."""
-    name = name[:-5] if name.lower().endswith(".toml") else name
-    return _rules_entry(saved.save_rules(name, parse_rules(data, name[:200])))
+    rules = parse_rules(data, name[:200])
+    return _rules_entry(saved.save_rules(shelf.name_of_file(name), rules, replace=replace))
 
 
 @router.delete("/rules/{name}", status_code=204, responses=refusals(404))
@@ -145,8 +146,8 @@ def list_fighters() -> SavedFighters:
     return SavedFighters(fighters=listed, unreadable=unreadable)
 
 
-@router.post("/fighters", status_code=201)
-def save_fighter(body: FighterToSave) -> SavedFighter:
+@router.post("/fighters", status_code=201, responses=refusals(409))
+def save_fighter(body: FighterToSave, replace: Replace = True) -> SavedFighter:
     """Save one fighter of a fight, in place of any of the same game and name."""
     tables = body.fields.get("fighters")
     table = tables[body.fighter] if isinstance(tables, list) and tables[body.fighter :] else None
@@ -157,7 +158,7 @@ def save_fighter(body: FighterToSave) -> SavedFighter:
     fighters = read_fighter(rules, one, ("fighters", body.fighter), complaints)
     if complaints:
         raise FileError(Source("", body.fields, {}).problem(*each) for each in complaints)
-    return SavedFighter(**saved.save_fighter(rules, fighters[0])._asdict())
+    return SavedFighter(**saved.save_fighter(rules, fighters[0], replace=replace)._asdict())
 
 
 @router.delete("/fighters/{id}", status_code=204, responses=refusals(404))
