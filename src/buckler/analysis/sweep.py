@@ -208,7 +208,7 @@ def sweep(
     interrupted sweep resumes when it is called again.
     """
     axes = read_axes(vary)
-    legal, skipped = _lay_out(fight, axes, progress)
+    legal, skipped = lay_out(fight, axes, progress)
     # Imported late, so that a slip is refused without waiting for numba.
     from buckler.analysis.analyze import check_request, new_seed
 
@@ -259,7 +259,7 @@ class _Points:
         return found
 
 
-def _lay_out(
+def lay_out(
     fight: Fight, axes: Axes, progress: Progress | None
 ) -> tuple[list[tuple[Values, Fight]], list[Skipped]]:
     """The fight at every point, so that a slip is found before any work is done."""

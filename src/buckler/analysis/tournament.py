@@ -66,7 +66,7 @@ def tournament(
     if which is None:
         raise IllegalError(f"--builds: {unknown('value', builds, get_args(Builds))}")
     if roster is None:
-        rosters = [_starting_builds(each, options, points, which, charge) for each in asked]
+        rosters = [starting_builds(each, options, points, which, charge) for each in asked]
     elif (points, which, charge) != (POINTS, "default", False):
         raise IllegalError("--points, --builds and --charge make builds, so they take no roster")
     else:
@@ -93,7 +93,7 @@ def tournament(
     return result
 
 
-def _starting_builds(
+def starting_builds(
     rules: RulesLike | None, options: Options, points: int, which: Builds, charge: bool
 ) -> Fight:
     if rules is None:

@@ -1,6 +1,7 @@
 """Best play as charts that a player can keep by his sheet."""
 
 from buckler.analysis.advise import Advice, Cell, Counsel
+from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Bars,
     Block,
@@ -16,7 +17,7 @@ from buckler.reports.document import (
     Tile,
 )
 from buckler.reports.figures import amount, percent
-from buckler.reports.recipe import fight_recipe, lineup, rules_label
+from buckler.reports.recipe import fight_recipe, lineup
 
 # A cost below this is the solver's rounding.
 _NOTHING = 1e-9
@@ -24,7 +25,7 @@ _NOTHING = 1e-9
 
 def advice_report(advice: Advice) -> Report:
     fight = advice.fight
-    title = f"Best play in {fight.title or 'a duel'}, under {rules_label(fight.rules)}"
+    title = f"Best play in {fight.title or 'a duel'}, under {rules_label(fight)}"
     blocks: list[Block] = [lineup(fight)]
     panels: list[Panel] = []
     always: list[str] = []

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from buckler.analysis.odds import odds, odds_table
+from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
 from buckler.games.card import anydice_of, card_of
@@ -10,7 +11,7 @@ from buckler.games.schema import BaseRules
 from buckler.reports import html
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 from buckler.reports.odds import axes, grids, laid_out
-from buckler.reports.recipe import recipe, rules_files, rules_label
+from buckler.reports.recipe import recipe, rules_files
 from buckler.reports.results import render
 from buckler.reports.rules import about, sections
 from buckler.shown import Format

@@ -6,6 +6,7 @@ from itertools import accumulate, groupby, product
 from math import sqrt
 
 from buckler.analysis.results import Z95, Analysis, Comparison, wilson
+from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Block,
     Chart,
@@ -27,7 +28,6 @@ from buckler.reports.recipe import (
     lineup,
     recipe,
     rules_flags,
-    rules_label,
 )
 
 _NOBODY = "(nobody)"
@@ -40,7 +40,7 @@ _MEANS = {
 
 
 def analysis_report(result: Analysis) -> Report:
-    title = f"{result.fight.title or 'A fight'} under {rules_label(result.fight.rules)}"
+    title = f"{result.fight.title or 'A fight'} under {rules_label(result.fight)}"
     finding = _finding(result)
     blocks = [
         lineup(result.fight),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from buckler.files.labels import rules_label
 from buckler.games.odds import (
     FUMBLES,
     HITS,
@@ -27,7 +28,7 @@ from buckler.reports.document import (
     Tile,
 )
 from buckler.reports.figures import amount, listed, percent
-from buckler.reports.recipe import recipe, rules_files, rules_label, values_text
+from buckler.reports.recipe import recipe, rules_files, values_text
 
 Answer = ExchangeOdds | ReactionOdds
 

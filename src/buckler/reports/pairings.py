@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import count, pairwise
 
+from buckler.files.labels import rules_label
 from buckler.games.odds import HITS, FightOdds, Pairing, chance_of
 from buckler.reports.document import Block, Chart, Heading, Heat, Report, Table, Text, Tile
 from buckler.reports.figures import amount, listed, percent
 from buckler.reports.odds import EXACT
-from buckler.reports.recipe import fight_recipe, folded, lineup, rules_label
+from buckler.reports.recipe import fight_recipe, folded, lineup
 
 _BANDS = 6
 _STEPS = (1, 2, 3, 5)
@@ -16,7 +17,7 @@ _STEPS = (1, 2, 3, 5)
 
 def pairings_report(odds: FightOdds) -> Report:
     fight = odds.fight
-    title = f"Every attack in {fight.title or 'the fight'}, under {rules_label(fight.rules)}"
+    title = f"Every attack in {fight.title or 'the fight'}, under {rules_label(fight)}"
     kinds: dict[str, list[str]] = {}
     for fighter in fight.fighters:
         kinds.setdefault(fighter.model_dump_json(exclude={"name"}), []).append(fighter.name)

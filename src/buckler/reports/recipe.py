@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from buckler.files.labels import rules_label as rules_label
+from buckler.files.labels import value_text
 from buckler.files.writing import (
     differences,
     fight_document,
@@ -41,14 +43,6 @@ def folded(names: Sequence[str]) -> str:
     if len(names) > 1 and list(names) == [f"{stem} {n}" for n in range(1, len(names) + 1)]:
         return f"{stem} 1-{len(names)}"
     return ", ".join(names)
-
-
-def rules_label(rules: BaseRules) -> str:
-    """The name of the rules, with the options that the name does not imply."""
-    base = nearest_built_in(rules)
-    changed = differences(rules, base).get("options", {}) if base.name == rules.name else {}
-    options = ", ".join(f"{key} = {value_text(value)}" for key, value in changed.items())
-    return f"{rules.name} ({options})" if options else rules.name
 
 
 def recipe(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> list[Block]:
@@ -107,11 +101,6 @@ def values_text(values: Sequence[object]) -> str:
         if step > 0 and list(values) == list(range(first, last + 1, step)):
             return f"{first}..{last}" + f":{step}" * (step > 1)
     return ",".join(map(value_text, values))
-
-
-def value_text(value: object) -> str:
-    """A value as a file has it."""
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
 def _without_nulls(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from buckler.errors import FileError
 from buckler.files import shelf
 from buckler.files.fight import parse_fight
+from buckler.files.labels import rules_label, value_text
 from buckler.files.rules import load_rules, rules_names
 from buckler.files.text import read_text
 from buckler.files.writing import differences, nearest_built_in
@@ -10,7 +11,6 @@ from buckler.games import game_of
 from buckler.games.card import card_of
 from buckler.games.schema import BaseRules, Document
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
-from buckler.reports.recipe import rules_label, value_text
 
 
 def shelf_json() -> Document:

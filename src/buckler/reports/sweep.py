@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from buckler.analysis.results import Analysis, wilson
 from buckler.analysis.sweep import Sweep
+from buckler.files.labels import rules_label, value_text
 from buckler.reports.document import (
     Bars,
     Block,
@@ -20,12 +21,12 @@ from buckler.reports.document import (
 )
 from buckler.reports.fights import how, sample_flags
 from buckler.reports.figures import amount, estimate, interval, listed
-from buckler.reports.recipe import fight_recipe, lineup, rules_label, value_text, values_text
+from buckler.reports.recipe import fight_recipe, lineup, values_text
 
 
 def sweep_report(sweep: Sweep) -> Report:
     fight, results = sweep.fight, [point.result for point in sweep.points]
-    title = f"{fight.title or 'A fight'} under {rules_label(fight.rules)}, by {listed(sweep.axes)}"
+    title = f"{fight.title or 'A fight'} under {rules_label(fight)}, by {listed(sweep.axes)}"
     measure = f"{'Score' if len(fight.sides) == 2 else 'Wins'}: {sweep.side}"
     tables, panels = (_line if len(sweep.axes) == 1 else _grid)(sweep, measure)
     scoring = ["A score is wins plus half of the fights that nobody wins."] * (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from buckler.analysis.standings import Tournament
+from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Bars,
     Block,
@@ -17,14 +18,7 @@ from buckler.reports.document import (
     Text,
 )
 from buckler.reports.figures import counted, percent, points
-from buckler.reports.recipe import (
-    FIGHT_FILE,
-    fight_files,
-    recipe,
-    rules_files,
-    rules_flags,
-    rules_label,
-)
+from buckler.reports.recipe import FIGHT_FILE, fight_files, recipe, rules_files, rules_flags
 
 T = TypeVar("T")
 
@@ -33,10 +27,10 @@ _TOP, _BOTTOM, _MOVERS = 15, 3, 6
 
 
 def tournament_report(result: Tournament) -> Report:
-    under = rules_label(result.roster.rules)
+    under = rules_label(result.roster)
     title = f"A tournament of {result.roster.title or 'a roster'} under {under}"
     if result.baseline:
-        title += f", against {rules_label(result.baseline.roster.rules)}"
+        title += f", against {rules_label(result.baseline.roster)}"
     blocks = [*_ranking(result), *_equilibrium(result), *_changes(result)]
     if result.worth:
         blocks += [Heading("What a point is worth"), Text(result.worth.summary)]
