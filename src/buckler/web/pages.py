@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -36,5 +36,6 @@ def build() -> HTMLResponse:
 
 
 @router.get("/encounters/{id}")
-def tracker(id: str) -> HTMLResponse:
+def tracker(request: Request, id: str) -> HTMLResponse:
+    request.app.state.store.open(id)  # An unknown one is refused.
     return page("tracker")

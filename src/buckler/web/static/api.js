@@ -1,6 +1,8 @@
 // Calls to the server. A refusal is thrown as an Error with its `status`, and the fields of its
 // body, such as `problems`. The status is 0 if there was no reply, or the call was aborted.
 
+import { signature } from "./signed.js";
+
 const failure = (message, status, fields) =>
   Object.assign(new Error(message), { problems: [], ...fields, status });
 
@@ -25,10 +27,12 @@ export async function call(method, url, body, { patience, signal, ...options } =
   try {
     reply = await fetch(url, {
       method,
-      headers:
-        body === undefined
-          ? {}
-          : { "Content-Type": `application/${json ? "json" : "octet-stream"}` },
+      headers: {
+        ...signature(),
+        ...(body !== undefined && {
+          "Content-Type": `application/${json ? "json" : "octet-stream"}`,
+        }),
+      },
       body: json ? JSON.stringify(body) : body,
       signal: stopper.signal,
       ...options,

@@ -78,6 +78,10 @@ function modal(title, content, buttons, { onsubmit, wide } = {}) {
     const note = $(".toast", box);
     box.remove();
     if (note) toastPlace().append(note);
+    // Chrome gives an input its focus back without its caret, and then drops what is typed.
+    const focused = document.activeElement;
+    focused?.blur();
+    focused?.focus({ preventScroll: true });
   };
   const box = h(
     "dialog",
