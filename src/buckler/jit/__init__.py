@@ -6,7 +6,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -18,6 +18,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
+
+from buckler.jit.disk import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = Any
@@ -49,8 +51,11 @@ def kernel(function: Function) -> Function:
     """Compile an entry point on first use. It releases the GIL, and is cached on disk."""
     compiled = _Kernel(function, targetoptions={"nopython": True, "nogil": True, **_OPTIONS})
     if folder := _cache_folder(function.__module__):
-        with _setting("CACHE_DIR", str(folder)):
-            compiled.enable_caching()
+        # On a full disk numba finds no place, or takes one that outlives edits to the source.
+        with _setting("CACHE_DIR", str(folder)), suppress(RuntimeError):
+            kept = KernelCache(function)
+            if Path(kept.cache_path).is_relative_to(folder):
+                compiled._cache = kept
     return cast(Function, compiled)
 
 
