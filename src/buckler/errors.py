@@ -42,15 +42,17 @@ class FileError(BucklerError):
     """Everything that is wrong with a file, at once."""
 
     _SHOWN = 40
+    _KEPT = 200
 
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = tuple(dict.fromkeys(problems))
+        found = tuple(dict.fromkeys(problems))
+        self.problems, self._found = found[: self._KEPT], len(found)
         super().__init__(self.problems)
 
     def __str__(self) -> str:
         lines = [str(problem) for problem in self.problems[: self._SHOWN]]
-        if len(self.problems) > self._SHOWN:
-            lines.append(f"and {len(self.problems) - self._SHOWN} more")
+        if self._found > self._SHOWN:
+            lines.append(f"and {self._found - self._SHOWN} more")
         return "\n".join(lines)
 
 

@@ -63,7 +63,10 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     message = f"unknown {what} {quoted(word)}"
     if near := nearest(word, listed):
         return f"{message}; did you mean {quoted(near)}?"
-    return f"{message}; choose from {printable(', '.join(listed[:30]))}" if listed else message
+    choices = printable(", ".join(listed[:30]))
+    if len(listed) > 30 or len(choices) > _LONGEST_WORD:
+        choices = f"{choices[:_LONGEST_WORD].rpartition(', ')[0]}, ..."
+    return f"{message}; choose from {choices}" if listed else message
 
 
 def printable(text: str) -> str:

@@ -178,7 +178,7 @@ def test_rules_that_extend_each_other(faults, save):
     [
         (b"{\\rtf1\\ansi rules", "rich text"),
         (b"PK\x03\x04", "Office"),
-        ('title = "Gómez"\n'.encode() + 'side = "Ælin"'.encode("cp1252"), "mixed encoding"),
+        (b'title = "\x81\x98\xff"', "unknown or mixed encoding"),
         (b'rules = "tft"\n\0', "not a text file"),
         (b'extends = "tft"', "is a rules file"),
     ],

@@ -61,3 +61,12 @@ def test_checking_says_when_it_stops(faults):
     problems = faults('rules = "tft"\n' + "[[fighters]]\n" * 400)
     assert len(problems) < 120
     assert "checking stopped here" in problems[-1][2]
+
+
+def test_a_refusal_is_short_however_much_is_wrong(duel):
+    gear = "".join(f"[weapons.{'w' * 70}{n}]\n" for n in range(470))
+    strangers = "".join(f'[[fighters]]\nname = "F{n}"\n{"k" * 5_000} = 1\n' for n in range(90))
+    with pytest.raises(buckler.FileError, match=r"and \d+ more$") as caught:
+        buckler.parse_fight(duel(strangers + gear))
+    assert len(str(caught.value)) < 20_000
+    assert len(repr(caught.value.problems)) < 100_000

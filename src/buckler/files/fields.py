@@ -64,7 +64,7 @@ def tidy(
     matched = match_keys(table, [*model.model_fields, *also], path, out)
     for key, value in matched.items():
         field = model.model_fields.get(key)
-        inner = field and _model_in(field.annotation)
+        inner = field and model_in(field.annotation)
         if not field or not inner or not isinstance(value, dict):
             continue
         if get_origin(field.annotation) is not dict:
@@ -138,27 +138,12 @@ def take_format(table: Document, out: list[Complaint]) -> None:
     take_whole(table, "format", range(1, FORMAT + 1), (), out)
 
 
-def misplaced(
-    complaints: list[Complaint], top: Iterable[str], options: Iterable[str]
-) -> list[Complaint]:
-    """The complaints, with those of a good key in the wrong place saying where it belongs."""
-    homes = {fold(key): "belongs under a line [options]" for key in options}
-    homes |= {fold(key): "belongs at the top of the file, above any [table]" for key in top}
-    placed = []
-    for path, cause in complaints:
-        stray = cause.startswith(("unknown field", "unknown option", "must be a table"))
-        if stray and (home := homes.get(fold(str(path[-1])))):
-            cause = f"unknown here; it {home}"
-        placed.append((path, cause))
-    return placed
-
-
 def holds_table(annotation: Any) -> bool:
-    return _model_in(annotation) is not None
+    return model_in(annotation) is not None
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def model_in(annotation: Any) -> type[BaseModel] | None:
     if get_origin(annotation) is None:
         is_model = isinstance(annotation, type) and issubclass(annotation, BaseModel)
         return annotation if is_model else None
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    return next(filter(None, map(model_in, get_args(annotation))), None)

@@ -15,12 +15,12 @@ from buckler.files.fields import (
     MISSING,
     lookup,
     match_keys,
-    misplaced,
     take_format,
     take_whole,
     tidy,
 )
 from buckler.files.fighters import read_fighters
+from buckler.files.hints import FIGHT_FIELDS, with_hints
 from buckler.files.kinds import expecting
 from buckler.files.rules import (
     RulesLike,
@@ -30,14 +30,14 @@ from buckler.files.rules import (
     load_rules,
     named_rules,
     option_names,
-    plainest_rules,
     table_names,
     whatever_the_rules,
     with_options,
 )
-from buckler.files.text import decode, hidden_ending, read_bytes, refusal, stem_of
+from buckler.files.text import decoded, hidden_ending, read_bytes, refusal, stem_of
 from buckler.files.toml import Source, field_name, in_order, read_toml
-from buckler.files.writing import differences, fight_document
+from buckler.files.warnings import fight_warnings
+from buckler.files.writing import fight_document
 from buckler.games import game_of
 from buckler.games.schema import (
     BaseFighter,
@@ -48,11 +48,9 @@ from buckler.games.schema import (
     Origin,
     read_name,
 )
-from buckler.words import find, fold, nearest, quoted, unknown
+from buckler.words import find, fold, quoted, unknown
 
 Options = Mapping[str, Any] | None
-
-_TOP_FIELDS = ("format", "title", "rules", "approach")
 
 
 def load_fight(
@@ -125,12 +123,14 @@ def _parse(
     earlier: BaseRules | None,
 ) -> Fight:
     base = None if rules is None else load_rules(rules)
-
-    def read(source: Source) -> Fight:
-        return read_fight(Origin(*source, folder, base, earlier=earlier), options)
-
     with expecting(data, file, "fight", *["fighter"] * (earlier is not None)):
-        return read_toml(decode(data, file), file, read)
+        text, warnings = decoded(data, file)
+
+        def read(source: Source) -> Fight:
+            origin = Origin(*source, folder, base, earlier=earlier, warnings=warnings)
+            return read_fight(origin, options)
+
+        return read_toml(text, file, read)
 
 
 def revise(
@@ -164,7 +164,7 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
     base = own or likeliest_rules(source.document)
     game, complaints = game_of(base), list[Complaint]()
     tables = table_names(game)
-    fields = match_keys(source.document, [*_TOP_FIELDS, "fighters", *tables], (), complaints)
+    fields = match_keys(source.document, [*FIGHT_FIELDS, "fighters", *tables], (), complaints)
     take_format(fields, complaints)
     approach, title = _approach(base, fields, complaints), _title(source, fields, complaints)
     stated = {name: fields[name] for name in tables if name in fields}
@@ -179,7 +179,7 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
         complaints += _lack_of_foes(fighters, complaints)
     if problems or complaints:
         complaints = complaints if own else whatever_the_rules(complaints)
-        complaints = misplaced(complaints, _TOP_FIELDS, option_names(game))
+        complaints = with_hints(complaints, source.document, game, in_fight=True)
         problems += in_order(_problems(source, fields, complaints))
         raise FileError(problems)
     # Kept as the fight's own, so that they still hold when it is revised.
@@ -187,7 +187,8 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
         layer.setdefault("options", {})[name] = getattr(rules.options, name)
     fight = Fight(rules, fighters, approach, title)
     origin = origin._replace(document=_with(source.document, layer), base=base, read=fight)
-    return replace(fight, warnings=tuple(_warnings(fight, layer)), origin=origin)
+    warnings = (*origin.warnings, *fight_warnings(fight, base, layer))
+    return replace(fight, warnings=warnings, origin=origin)
 
 
 def _origin(fight: Fight, base: BaseRules | None) -> Origin:
@@ -290,18 +291,3 @@ def _problems(source: Source, fields: Document, complaints: list[Complaint]) -> 
         name = names.get(path[:2])
         named = isinstance(name, str) and name.strip()
         yield source.problem(path, cause, field_name((named, *path[2:])) if named else None)
-
-
-def _warnings(fight: Fight, layer: Document) -> Iterator[str]:
-    schema = game_of(fight.rules).schema
-    yield from schema.warnings(fight)
-    changed = differences(fight.rules, plainest_rules(game_of(fight.rules)))
-    stated = (name for each in (layer, changed) for name in (*each.get("options", {}), *each))
-    for name in schema.idle(fight.rules, dict.fromkeys(stated)):
-        yield f"{name} has no effect under {fight.rules.name}"
-    # A slip in one fighter's side makes him the foe of his friends. Team A and Team B are no slip.
-    sides = fight.sides if 2 < len(fight.sides) <= 20 else ()
-    for place, side in enumerate(sides):
-        others = [other for other in sides[:place] if len(other) != len(side)]
-        if not side[-1].isdigit() and (like := nearest(side, others, 0.85)):
-            yield f"{quoted(like)} and {quoted(side)} are two sides, and fight each other"

@@ -13,10 +13,12 @@ from buckler.files.fields import lookup, take_format
 from buckler.files.fight import Options, load_fight, read_fight, revise
 from buckler.files.fighters import read_fighters
 from buckler.files.kinds import expecting
+from buckler.files.pasted import unwrapped
 from buckler.files.rules import RulesLike, in_order, load_rules
 from buckler.files.sheet import Row, Sheet, read_sheet
-from buckler.files.text import decode, read_bytes, refusal
+from buckler.files.text import decoded, read_bytes, refusal
 from buckler.files.toml import Source, field_name, read_toml
+from buckler.files.warnings import fight_warnings
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
 from buckler.games.schema import BaseRules, Complaint, Document, Fight, Origin
@@ -64,7 +66,9 @@ def parse_roster(
     """A roster from the content of a fight file or a CSV."""
     base = None if rules is None else load_rules(rules)
     with expecting(text, file, "roster", "fight"):
-        return _free_for_all(_read(decode(text, file), file, folder, base, options))
+        plain, warnings = decoded(text, file)
+        roster = _read(unwrapped(plain), file, folder, base, options)
+    return _free_for_all(replace(roster, warnings=(*warnings, *roster.warnings)))
 
 
 def _read(
@@ -109,7 +113,7 @@ def _from_csv(text: str, file: str, rules: BaseRules) -> Fight:
         cause = f"{quoted(name)} looks like a row of sums; delete it, or rename the fighter"
         problems.append(Problem(printable(file), "name", cause, sheet.rows[-1].line))
     fight = _from_tables(rules, tables, [row.line for row in sheet.rows], file, problems)
-    warnings = list(game_of(rules).schema.warnings(fight))
+    warnings = list(fight_warnings(_free_for_all(fight), rules, {}))
     if unread:
         warnings.append(f"{printable(file)}: these columns are not read: {unread}")
     warnings += [

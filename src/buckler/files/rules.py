@@ -1,7 +1,7 @@
 """Rules files: finding them, following `extends`, and laying changes over them."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -15,18 +15,18 @@ from buckler.files.fields import (
     holds_table,
     lookup,
     merge,
-    misplaced,
     take_format,
     tidy,
     validate,
 )
+from buckler.files.hints import with_hints
 from buckler.files.kinds import expecting
 from buckler.files.matrix import in_rows
-from buckler.files.text import decode, hidden_ending, read_bytes, stem_of
+from buckler.files.text import decoded, hidden_ending, read_bytes, stem_of
 from buckler.files.toml import Source, read_toml
 from buckler.files.toml import in_order as in_order
 from buckler.games import GAMES, Game, game_of
-from buckler.games.schema import BaseRules, Complaint, Document
+from buckler.games.schema import BaseRules, Complaint, Document, with_warnings
 from buckler.words import find, fold, printable, quoted, unknown
 
 RulesLike = str | os.PathLike[str] | BaseRules
@@ -69,14 +69,15 @@ def with_options(rules: BaseRules, options: Mapping[str, Any]) -> BaseRules:
     if not options:
         return rules
     game, complaints = game_of(rules), list[Complaint]()
-    layer = tidy(game.schema.Rules, {"options": dict(options)}, (), complaints)
+    stated = {"options": dict(options)}
+    layer = tidy(game.schema.Rules, stated, (), complaints)
     changed = lay_over(game, dump(rules), layer, complaints)
     if complaints or changed is None:
         raise FileError(
             Problem("", f"--option {printable(str(path[-1])[:80])}", cause, None, path)
-            for path, cause in complaints
+            for path, cause in with_hints(complaints, stated, game, in_fight=False)
         )
-    return changed
+    return with_warnings(changed, rules.warnings)
 
 
 def named_rules(
@@ -142,6 +143,19 @@ def lay_over(game: Game, base: Document, layer: Document, out: list[Complaint]) 
     return rules
 
 
+def respelled_gear(base: Document, layer: Document) -> Iterator[str]:
+    """A warning for gear that may be meant as new, but is another spelling of some in `base`."""
+    for table, pieces in layer.items():
+        if isinstance(known := base.get(table), dict) and table not in ("options", "matrix"):
+            names = {fold(name): name for name in known}
+            for name in pieces:
+                if (old := names.get(fold(name), name)).casefold() != name.casefold():
+                    yield (
+                        f"{quoted(name)} under [{table}] is a spelling of {quoted(old)}, "
+                        "so it changes that; new gear needs another name"
+                    )
+
+
 def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
     """The file that a name means, and the folder for paths in it. A LookupError says why not."""
     if not isinstance(name, str):
@@ -180,12 +194,14 @@ def _longer(chain: tuple[str, ...], path: Path) -> tuple[str, ...]:
 @cache
 def _built_in(name: str) -> BaseRules:
     path = shelf.built_in_rules()[name]
-    return _read(read_bytes(path), path.name, None, ())
+    return _read(path.read_text(encoding="utf-8"), path.name, None, ())
 
 
 def _read(data: str | bytes, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
     with expecting(data, file, "rules"):
-        return read_toml(decode(data, file), file, lambda source: _resolve(source, folder, chain))
+        text, warnings = decoded(data, file)
+        rules = read_toml(text, file, lambda source: _resolve(source, folder, chain))
+    return with_warnings(rules, (*warnings, *rules.warnings))
 
 
 def _resolve(source: Source, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
@@ -193,20 +209,22 @@ def _resolve(source: Source, folder: Path | None, chain: tuple[str, ...]) -> Bas
         raise FileError([source.problem((), "is a fight file, not a rules file")])
     complaints: list[Complaint] = []
     try:
-        game, base = _parent(source, folder, chain)
+        game, parent = _parent(source, folder, chain)
     except FileError as error:
         guess = likeliest_rules(source.document)
-        _laid(game_of(guess), dump(guess), source, complaints)
+        _laid(game_of(guess), guess, source, complaints)
         others = [source.problem(*each) for each in whatever_the_rules(complaints)]
         raise FileError([*error.problems, *in_order(others)]) from None
-    rules = _laid(game, base, source, complaints)
+    rules = _laid(game, parent, source, complaints)
     if complaints or rules is None:
         raise FileError(in_order(source.problem(*each) for each in complaints))
     return rules
 
 
-def _parent(source: Source, folder: Path | None, chain: tuple[str, ...]) -> tuple[Game, Document]:
-    """A rules file's game, and the fields of the rules that it extends."""
+def _parent(
+    source: Source, folder: Path | None, chain: tuple[str, ...]
+) -> tuple[Game, BaseRules | None]:
+    """A rules file's game, and the rules that it extends."""
     extends, stated = lookup(source.document, "extends"), lookup(source.document, "game")
     game = GAMES.get(find(stated, GAMES) or "") if isinstance(stated, str) else None
     if game is None and stated is not None:
@@ -217,21 +235,25 @@ def _parent(source: Source, folder: Path | None, chain: tuple[str, ...]) -> tupl
         if game not in (None, game_of(parent)):
             cause = f"does not match {parent.name}, which it extends"
             raise FileError([source.problem(("game",), cause)])
-        return game_of(parent), dump(parent)
+        return game_of(parent), parent
     if game is None:
         cause = f'{MISSING}; begin with, say, extends = "tft-block"'
         raise FileError([source.problem(("extends",), cause)])
-    return game, {}
+    return game, None
 
 
-def _laid(game: Game, base: Document, source: Source, out: list[Complaint]) -> BaseRules | None:
-    """The rules that a file makes of `base`."""
+def _laid(
+    game: Game, parent: BaseRules | None, source: Source, out: list[Complaint]
+) -> BaseRules | None:
+    """The rules that a file makes of those that it extends."""
     found: list[Complaint] = []
     layer = tidy(game.schema.Rules, source.document, (), found, also=("extends", "format"))
     layer.pop("extends", None)
     take_format(layer, found)
-    base = base | {"name": stem_of(source.file), "description": ""}
+    base = (dump(parent) if parent else {}) | {"name": stem_of(source.file), "description": ""}
     rules = lay_over(game, base, layer | {"game": game.name}, found)
-    top = {"extends", "format", *game.schema.Rules.model_fields} - {*table_names(game)}
-    out += misplaced(found, top, option_names(game))
-    return rules
+    out += with_hints(found, source.document, game, in_fight=False)
+    if rules is None or parent is None:
+        return rules
+    respelled = (f"{printable(source.file)}: {it}" for it in respelled_gear(base, layer))
+    return with_warnings(rules, (*parent.warnings, *respelled))

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from buckler import limits
+from buckler.files.pasted import unwrapped
 from buckler.files.text import refusal
 from buckler.games.schema import FieldPath
 from buckler.words import INVISIBLE, fold, plain_signs
@@ -29,23 +30,27 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_FENCE = re.compile(r"^[ \t]*+(?:(?:`{3,9}|~{3,9})\w*+|\[/?code(?:=\w++)?\])[ \t]*+$", re.I | re.M)
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _BARE_VALUE = re.compile(r"[\w+: -]+")
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})")
 
 
 class Scanned(NamedTuple):
-    """Strict TOML and the text as typed, line for line; and each folded path's line."""
+    """Strict TOML and the text as typed, line for line; and each folded path's line.
+
+    `within` has, for a line that begins inside a bracket, that bracket and the line of it.
+    """
 
     strict: str
     typed: str
     lines: dict[FieldPath, int]
+    within: dict[int, tuple[str, int]]
+    open_quotes: list[int]
 
 
 def scan(text: str, file: str) -> Scanned:
     scanner, typed = _Scanner(), []
-    for count, match in enumerate(_TOKEN.finditer(_FENCE.sub("", text))):
+    for count, match in enumerate(_TOKEN.finditer(unwrapped(text))):
         kind = match.lastgroup or ""
         token, space = match[kind], " " * (match.start(kind) > match.start())
         if kind == "newline":
@@ -60,7 +65,8 @@ def scan(text: str, file: str) -> Scanned:
         if count > limits.FILE_WORDS:
             cause = f"has more than the limit of {limits.FILE_WORDS:,} words and signs"
             raise refusal(file, cause, scanner.line)
-    return Scanned("".join(scanner.strict), "".join(typed), scanner.lines)
+    strict = "".join(scanner.strict)
+    return Scanned(strict, "".join(typed), scanner.lines, scanner.within, scanner.open_quotes)
 
 
 class _Scanner:
@@ -74,7 +80,9 @@ class _Scanner:
         self.value: FieldPath | None = None
         self.keys: list[tuple[str, int]] = []
         self.header = 0
-        self.brackets: list[tuple[str, FieldPath]] = []
+        self.brackets: list[tuple[str, FieldPath, int]] = []
+        self.within: dict[int, tuple[str, int]] = {}
+        self.open_quotes: list[int] = []
         self.arrays: Counter[FieldPath] = Counter()
         self.spellings: dict[FieldPath, str] = {}
 
@@ -97,6 +105,10 @@ class _Scanner:
                 self.keys.append((fold(inner), len(self.strict)))
         self.strict.append(token)
         self.line += token.count("\n")
+        if kind == "newline" and self.brackets:
+            self.within[self.line] = self.brackets[-1][::2]
+        elif kind == "stray" and token and token in "\"'“”„«‘’‚":
+            self.open_quotes.append(self.line)
 
     def _mark(self, mark: str) -> None:
         if mark == "=":
@@ -108,19 +120,18 @@ class _Scanner:
             self._open_table()
         elif mark in "[{" and self.value is not None:
             self.lines.setdefault(self.value, self.line)
-            self.brackets.append((mark, self.value))
+            self.brackets.append((mark, self.value, self.line))
             self.value = (*self.value, 0) if mark == "[" else None
         elif mark in "]}" and self.brackets:
             self.value = self.brackets.pop()[1]
         elif mark == "," and self.brackets:
-            bracket, path = self.brackets[-1]
+            bracket, path, _ = self.brackets[-1]
             place = self.value[-1] if self.value else None
             self.value = (*path, place + 1) if bracket == "[" and isinstance(place, int) else None
 
     def _open_table(self) -> None:
         table = self._path(())
         if self.header > 1:
-            self.lines.setdefault(table, self.line)
             self.arrays[table] += 1
             table = (*table, self.arrays[table] - 1)
         self.table, self.lines[table], self.header = table, self.line, 0
@@ -130,6 +141,7 @@ class _Scanner:
         keys, self.keys = self.keys, []
         for number, (key, place) in enumerate(keys, start=1):
             path = (*path, self.arrays[path] - 1, key) if path in self.arrays else (*path, key)
+            self.lines.setdefault(path, self.line)
             if self.header > 1 or number < len(keys):
                 self.strict[place] = self.spellings.setdefault(path, self.strict[place])
         return path

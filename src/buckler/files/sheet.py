@@ -56,6 +56,13 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if guarded else cell
 
 
+def _without_markdown(cells: list[str]) -> list[str]:
+    """A row of a table in a post: nothing of its ruled line, and no cell in bold."""
+    if not "".join(cells).strip("-:+ "):
+        return []
+    return [re.sub(r"^\*\*(.+)\*\*$", r"\1", cell.strip()) for cell in cells]
+
+
 def _rows(text: str, file: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ", strict=True
@@ -67,6 +74,8 @@ def _rows(text: str, file: str, separator: str) -> Iterator[Row]:
                 raw.pop()
             if len(raw) > _MOST_COLUMNS:
                 raise refusal(file, f"has more than {_MOST_COLUMNS} columns", line)
+            if separator == "|":
+                raw = _without_markdown(raw)
             if raw:
                 yield Row(line, [_unguarded(cell.strip()) for cell in raw])
             line = reader.line_num + 1

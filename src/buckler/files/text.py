@@ -1,8 +1,8 @@
 """From a file's bytes to its text, whatever editor saved it."""
 
-import codecs
 import os
 import re
+from math import inf
 from pathlib import Path
 
 from buckler import limits
@@ -10,21 +10,9 @@ from buckler.errors import FileError, Problem
 from buckler.games.schema import read_line
 from buckler.words import printable, quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-# Accented letters and typographic signs in UTF-8, which Western text never spells by accident.
-_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}")
-_NOT_TEXT = {
-    b"PK\x03\x04": "an Office or zip file",
-    b"\xd0\xcf\x11\xe0": "an Office file",
-    b"{\\rtf": "rich text",
-    b"%PDF": "a PDF",
-}
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Not Windows-1250: with it on offer, half of all Western files are taken for Central European.
+_OLDER = {"cp1252": "Western (Windows-1252)", "cp1251": "Cyrillic (Windows-1251)"}
 
 
 def refusal(file: str, cause: str, line: int | None = None, field: str = "") -> FileError:
@@ -64,36 +52,39 @@ def stem_of(file: str) -> str:
 
 
 def decode(data: bytes | str, file: str, most_bytes: int = limits.FILE_BYTES) -> str:
-    """Text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    """Text with plain line ends."""
+    return decoded(data, file, most_bytes)[0]
+
+
+def decoded(
+    data: bytes | str, file: str, most_bytes: int = limits.FILE_BYTES
+) -> tuple[str, tuple[str, ...]]:
+    """Text with plain line ends and, if the file was not Unicode, a warning of how it was read."""
     if len(data) > most_bytes:
         raise refusal(file, f"is larger than the limit of {most_bytes:,} bytes")
-    text = data if isinstance(data, str) else _decode(data, file)
+    text, encoding = (data, "") if isinstance(data, str) else _reading(data, file)
     if "\0" in text:
         raise refusal(file, "is not a text file", text.count("\n", 0, text.index("\0")) + 1)
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if encoding not in _OLDER:
+        return text, ()
+    words = dict.fromkeys(word for word in re.findall(r'[^\s,;|"=]+', text) if not word.isascii())
+    return text, (
+        f"{printable(file)} is not Unicode, and was read as {_OLDER[encoding]}: "
+        f"{', '.join(map(quoted, list(words)[:3]))}; if that is wrong, save it as UTF-8",
+    )
 
 
-def _decode(data: bytes, file: str) -> str:
-    for start, kind in _NOT_TEXT.items():
-        if data.startswith(start):
-            raise refusal(file, f"is {kind}; save it as plain text, or a roster as CSV")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:400].count(0) > len(data[:400]) // 4:
-        encoding = "utf-16-le" if data[1:400:2].count(0) > data[:400:2].count(0) else "utf-16-be"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    if encoding is None and _is_western(data):
-        return data.decode("cp1252")
-    raise refusal(file, "has characters in an unknown or mixed encoding; save it as UTF-8", line)
+def _reading(data: bytes, file: str) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
 
-
-def _is_western(data: bytes) -> bool:
-    """Whether bytes that are not UTF-8 are Windows-1252 throughout."""
-    try:
-        data.decode("cp1252")
-    except UnicodeDecodeError:
-        return False
-    return not _UTF8_LETTER.search(data)
+    # No threshold, since tables of names and numbers look messy beside prose.
+    readings = from_bytes(
+        data, cp_isolation=[*_UNICODE, *_OLDER], threshold=inf, preemptive_behaviour=False
+    )
+    if not readings:
+        raise refusal(file, "has characters in an unknown or mixed encoding; save it as UTF-8")
+    # They are ranked by looks, which would put some garbled ones before sound UTF-8.
+    best = max(readings, key=lambda it: it.encoding == "utf_8" and "\0" not in str(it))
+    return str(best), best.encoding

@@ -1,43 +1,19 @@
 """A file's fields, and where and why it is not TOML."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+import tomli
+
 from buckler.errors import FileError, Problem
-from buckler.files.scan import scan
+from buckler.files.scan import Scanned, scan
+from buckler.files.syntax import slip_of
 from buckler.games.schema import LEVELS, Document, FieldPath
 from buckler.words import fold, printable, quoted
 
 T = TypeVar("T")
 
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_BACKSLASH = "a backslash in double quotes is an escape; write paths with /"
-_TWICE = "this key is given twice"
-_ONE_LINE = "a table in { } must be on one line, with commas only between its fields"
-# By how tomllib's reason begins.
-_HINTS = {
-    "Invalid value": 'the value cannot be read; text needs quotes, as in weapon = "club"',
-    "Expected newline or end": (
-        'there is more after the value; text and dice need quotes, as in damage = "2d+1"'
-    ),
-    "Cannot overwrite a value": _TWICE,
-    "Duplicate inline table key": "a key in it is given twice",
-    "Cannot declare ('fighters',)": "each fighter begins with [[fighters]], in double brackets",
-    "Cannot declare": "this table is given twice",
-    "Expected '=' after a key": "a line must be key = value, or a comment that begins with #",
-    "Invalid statement": "a line must be key = value, or a comment that begins with #",
-    "Unclosed inline table": _ONE_LINE,
-    "Unclosed array": "a list lacks a comma or its closing ]",
-    "Illegal character '\\n'": "a quote is not closed",
-    "Found invalid character '\\n'": "a quote is not closed",
-    "Unterminated string": "a quote is not closed",
-    'Expected "\'"': "a quote is not closed",
-    "Unescaped '\\' in a string": _BACKSLASH,
-    "Invalid hex value": _BACKSLASH,
-    "Exceeds the limit": "a number in this file is far too long",
-}
 # Each syntax error costs one more pass over the text.
 _MOST_CHARACTERS_READ = 300_000
 _MOST_SYNTAX_ERRORS = 40
@@ -56,9 +32,9 @@ class Source(NamedTuple):
         folded = tuple(fold(part) if isinstance(part, str) else part for part in keys)
         places = (folded[:length] for length in range(len(folded), 0, -1))
         line = next((self.lines[place] for place in places if place in self.lines), None)
-        return Problem(
-            printable(self.file), field_name(path) if field is None else field, cause, line, path
-        )
+        field = field_name(path) if field is None else field
+        short = tuple(part[:200] if isinstance(part, str) else part for part in path)
+        return Problem(printable(self.file), field, cause, line, short)
 
 
 def field_name(path: FieldPath) -> str:
@@ -87,12 +63,12 @@ def parse_toml(text: str, file: str) -> Source:
 
 def read_toml(text: str, file: str, read: Callable[[Source], T]) -> T:
     """What `read` makes of a file. Lines that are not TOML are reported with what it refuses."""
-    strict, typed, lines = scan(text, file)
-    document, problems = _load(strict, typed, file)
+    scanned = scan(text, file)
+    document, problems = _load(scanned, file)
     if document is None:
         raise FileError(problems)
     try:
-        result = read(Source(file, document, lines))
+        result = read(Source(file, document, scanned.lines))
     except FileError as error:
         if not problems:
             raise
@@ -103,42 +79,24 @@ def read_toml(text: str, file: str, read: Callable[[Source], T]) -> T:
     return result
 
 
-def _load(text: str, typed: str, file: str) -> tuple[Document | None, list[Problem]]:
+def _load(scanned: Scanned, file: str) -> tuple[Document | None, list[Problem]]:
     """The document without its bad lines, if those can be taken out alone, and their faults."""
-    rows, problems = text.split("\n"), list[Problem]()
-    for _ in range(min(_MOST_SYNTAX_ERRORS, 1 + _MOST_CHARACTERS_READ // (len(text) + 1))):
+    rows, problems = scanned.strict.split("\n"), list[Problem]()
+    passes = 1 + _MOST_CHARACTERS_READ // (len(scanned.strict) + 1)
+    for _ in range(min(_MOST_SYNTAX_ERRORS, passes)):
         try:
             # Fractions stay text, or 1.000 would pass for 1.
-            return tomllib.loads("\n".join(rows) + "\n", parse_float=str), problems
+            return tomli.loads("\n".join(rows) + "\n", parse_float=str), problems
         except ValueError as error:
-            position = _POSITION.search(str(error))
-            reason = _POSITION.sub("", str(error))
-            line = int(position[1]) if position and position[1] else None
-        row = typed.split("\n", line)[line - 1].strip() if line else ""
+            line, cause, alone = slip_of(error, scanned, rows)
+        row = scanned.typed.split("\n", line)[line - 1].strip() if line else ""
         key = row.partition("=")[0].strip(" \"'") if "=" in row else ""
-        problems.append(Problem(printable(file), printable(key[:80]), _cause(reason, row), line))
-        if not line or not _stands_alone(row, reason):
+        cause += f" (in {quoted(row)})" if row else ""
+        problems.append(Problem(printable(file), printable(key[:80]), cause, line))
+        if not (line and alone):
             break
         rows[line - 1] = ""
     return None, problems
-
-
-def _stands_alone(row: str, reason: str) -> bool:
-    """Whether the lines around a bad one mean the same without it."""
-    if row.startswith("[") or any(row.count(a) != row.count(b) for a, b in ("[]", "{}")):
-        return False
-    if reason.startswith("Unclosed array"):
-        return "[" in row
-    return "=" in row or reason.startswith(("Expected '='", "Invalid statement"))
-
-
-def _cause(reason: str, row: str) -> str:
-    cause = next((hint for start, hint in _HINTS.items() if reason.startswith(start)), None)
-    if cause is None:
-        cause = _ONE_LINE if "{" in row else f"this is not TOML: {printable(reason[:200])}"
-    elif cause == _TWICE and fold(row).startswith("name="):
-        cause += "; is a line [[fighters]] missing above it?"
-    return f"{cause} (in {quoted(row)})" if row else cause
 
 
 def _follows(problem: Problem, unread: list[Problem]) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, NamedTuple, Protocol, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 from typing_extensions import TypeVar
 
 from buckler import limits
@@ -125,6 +125,13 @@ class BaseFighter(Model):
     tactics: str
 
 
+@dataclass(frozen=True)
+class _Warnings:
+    """They are no part of what makes rules equal."""
+
+    texts: tuple[str, ...] = field(default=(), compare=False)
+
+
 class BaseRules(Model):
     """Rules with everything that they extend worked in."""
 
@@ -132,6 +139,28 @@ class BaseRules(Model):
     name: Line = Field("", description="What results call these rules. Default: the file's name.")
     description: Line = Field("", description="One line on what these rules are.")
     options: Model
+    _warnings: _Warnings = PrivateAttr(_Warnings())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What was legal but hardly meant in the files that these were read from."""
+        return self._warnings.texts
+
+
+def with_warnings(rules: BaseRules, warnings: Iterable[str]) -> BaseRules:
+    warned = rules.model_copy()
+    warned._warnings = _Warnings(tuple(warnings))
+    return warned
+
+
+def once_each(remarks: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """Sentences from fighters' names and what follows them. Of many alike, the first stands."""
+    names: dict[str, list[str]] = {}
+    for name, remark in remarks:
+        names.setdefault(remark, []).append(name)
+    for remark, (first, *others) in names.items():
+        more = others[0] if len(others) == 1 else f"{len(others)} more"
+        yield f"{first}{remark}" + f" (likewise {more})" * bool(others)
 
 
 R = TypeVar("R", bound=BaseRules, default=Any, covariant=True)
@@ -152,6 +181,7 @@ class Origin(NamedTuple):
     base: BaseRules | None = None
     read: "Fight | None" = None
     earlier: BaseRules | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -198,7 +228,10 @@ class Schema(Protocol):
         """What is legal but probably not meant."""
 
     def idle(self, rules: Any, stated: Iterable[str], /) -> list[str]:
-        """Those of the stated options, and `matrix`, that have no effect under these rules."""
+        """Those of the stated options, `matrix` and `table.gear.field` that the rules ignore."""
+
+    def unused(self, fight: Fight, /) -> dict[str, str]:
+        """The options for which this fight has no use, each with the reason."""
 
     def require_playable(self, rules: Any, /) -> None:
         """Raise IllegalError if whole fights cannot be fought under these rules."""

@@ -20,6 +20,7 @@ from buckler.games.schema import (
     Model,
     Name,
     Positive,
+    once_each,
     one_of,
     read_limit,
 )
@@ -110,9 +111,9 @@ class Fighter(BaseFighter):
 def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
     fighter, complaints = dict(fighter), list[Complaint]()
     for slot, example in _EXAMPLES.items():
-        if isinstance(word := fighter.get(slot), str):
+        if isinstance(word := fighter.get(slot), str | int):
             del fighter[slot]
-            if fold(word) != "none" and (slot, fold(word)) != ("weapon", "fist"):
+            if fold(str(word)) != "none" and (slot, fold(str(word))) != ("weapon", "fist"):
                 cause = f"must be a table such as {example}, not {quoted(word)}"
                 complaints.append(((slot,), cause))
     return fighter, complaints
@@ -127,13 +128,49 @@ def rule_faults(rules: Rules) -> Iterator[Complaint]:
 
 
 def warnings(fight: Fight[Rules, Fighter]) -> Iterator[str]:
+    shooters = {it.side for it in fight.fighters if it.weapon.ranged}
     for fighter in fight.fighters:
         if fighter.opening_beat > 4 and not fighter.sixth_beat:
             yield f"{fighter.name} (PA {fighter.pa}) has no action beat, so he cannot attack"
-        tools = (fighter.weapon, fighter.shield)
-        wears = any(tool and tool.capacity is not None for tool in tools)
-        if wears and not fight.rules.options.parry_wear:
-            yield f"{fighter.name}'s weapon or shield has a capacity, which needs parry_wear"
+    yield from once_each((it.name, text) for it in fight.fighters for text in _in_vain(fight, it))
+    yield from once_each(
+        (it.name, " has no foe with a ranged weapon, so ranged_defense_bonus does nothing")
+        for it in fight.fighters
+        if it.ranged_defense_bonus and len(fight.sides) > 1 and shooters <= {it.side}
+    )
+
+
+def _has_capacity(fighter: Fighter) -> bool:
+    return any(tool and tool.capacity is not None for tool in (fighter.weapon, fighter.shield))
+
+
+def _in_vain(fight: Fight[Rules, Fighter], fighter: Fighter) -> Iterator[str]:
+    """What follows his name in a warning, for each field of his that can have no effect."""
+    weapon, shield, wear = fighter.weapon, fighter.shield, fight.rules.options.parry_wear
+    if _has_capacity(fighter) and not wear:
+        yield "'s weapon or shield has a capacity, which needs parry_wear"
+    of_weapon = {"deflect_bonus": weapon.deflect_bonus, "capacity": wear and weapon.capacity}
+    for name in filter(of_weapon.get, of_weapon):
+        if not weapon.deflects:
+            yield f"'s weapon does not deflect, so its {name} does nothing"
+        elif shield and not (wear and shield.capacity is not None):
+            yield f" always deflects with his shield, so his weapon's {name} does nothing"
+    of_deflects = {
+        "riposte": fighter.riposte,
+        "deflect_cost": fighter.deflect_cost != Fighter.model_fields["deflect_cost"].default,
+        'tactics = "deflect"': fighter.tactics == "deflect",
+    }
+    for name in filter(of_deflects.get, () if shield or weapon.deflects else of_deflects):
+        yield f" has nothing to deflect with, so {name} does nothing"
+
+
+def unused(fight: Fight[Rules, Fighter]) -> dict[str, str]:
+    reasons = {}
+    if not any(map(_has_capacity, fight.fighters)):
+        reasons["parry_wear"] = "no weapon or shield has a capacity"
+    if all(it.opening_beat <= 3 for it in fight.fighters):
+        reasons["react_before_first_beat"] = "nobody's first beat is later than 3"
+    return reasons
 
 
 def idle(rules: Rules, stated: Iterable[str]) -> list[str]:

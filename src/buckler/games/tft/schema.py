@@ -24,6 +24,7 @@ from buckler.games.schema import (
     Limit,
     Model,
     Name,
+    once_each,
     one_of,
 )
 from buckler.words import find, fold, nearest, quoted, unknown
@@ -192,6 +193,11 @@ def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
                 what = "weapon" if slot == "backup" else slot
                 complaints.append(((slot,), unknown(what, word, [*table, NONE])))
             fighter[slot] = name or NONE
+        elif isinstance(word, dict | int):
+            listed = {"shield": "shields", "armor": "armor"}.get(slot, "weapons")
+            cause = f"must be text in quotes that names gear; its numbers go under [{listed}.NAME]"
+            complaints.append(((slot,), cause))
+            fighter[slot] = NONE
     weapon = fighter.get("weapon")
     held = rules.weapons.get(weapon) if isinstance(weapon, str) else None
     dagger = None if held and held.kind == "natural" else find("dagger", rules.weapons)
@@ -225,19 +231,38 @@ def rule_faults(rules: Rules) -> Iterator[Complaint]:
 
 
 def warnings(fight: Fight[Rules, Fighter]) -> Iterator[str]:
-    for fighter in fight.fighters:
-        arms = [fight.rules.weapons.get(name) for name in (fighter.weapon, fighter.backup)]
-        kinds = [weapon.kind if weapon else None for weapon in arms]
-        if fighter.charge and "pole" not in kinds:
-            yield f"{fighter.name} has no pole weapon, so charge does nothing"
-        if fighter.switch and (kinds[0] != "ranged" or kinds[1] is None):
-            yield f"{fighter.name} lacks a ranged weapon or a backup, so switch does nothing"
+    yield from once_each((it.name, text) for it in fight.fighters for text in _in_vain(fight, it))
     # A slip in a weapon's name leaves it without damage, but these tables have no field to lack.
     for slot, table in (("shield", fight.rules.shields), ("armor", fight.rules.armor)):
         carried = {getattr(fighter, slot) for fighter in fight.fighters}
         for name, meant in _look_alikes(slot, tuple(table)):
             if name not in carried:
                 yield f'nobody has the {slot} "{name}"; was it meant to change "{meant}"?'
+
+
+def _arms(rules: Rules, fighter: Fighter) -> list[Weapon | None]:
+    return [rules.weapons.get(name) for name in (fighter.weapon, fighter.backup)]
+
+
+def _in_vain(fight: Fight[Rules, Fighter], fighter: Fighter) -> Iterator[str]:
+    """What follows his name in a warning, for each field of his that can have no effect."""
+    rules = fight.rules
+    arms = _arms(rules, fighter)
+    main, backup = (weapon.kind if weapon else None for weapon in arms)
+    if fighter.charge and main != "pole":
+        if backup != "pole":
+            yield " has no pole weapon, so charge does nothing"
+        elif not (fight.approach and main in (None, "ranged")):
+            yield "'s pole weapon is not in his hand as the foe arrives, so charge does nothing"
+    if fighter.switch and (main != "ranged" or backup is None):
+        yield " lacks a ranged weapon or a backup, so switch does nothing"
+    if main == "natural" and backup:
+        yield " never loses a natural weapon, so he never draws his backup"
+    if fighter.defense_bonus:
+        if rules.defense == "stock" or rules.options.blocks_per_round == 0:
+            yield f"'s defense_bonus has no effect under {rules.name}, as nobody rolls to block"
+        elif fighter.shield == NONE and not any(it and rules.parries(it) for it in arms):
+            yield " has nothing to block with, so defense_bonus does nothing"
 
 
 @lru_cache(maxsize=16)
@@ -252,8 +277,28 @@ def _look_alikes(slot: str, names: tuple[str, ...]) -> list[tuple[str, str]]:
 
 
 def idle(rules: Rules, stated: Iterable[str]) -> list[str]:
-    unused = {"stock": _MATRIX_ONLY | _BLOCK_ONLY, "simple-block": _MATRIX_ONLY, "matrix": set()}
-    return [name for name in stated if name in unused[rules.defense]]
+    ignored = set() if rules.defense == "matrix" else set(_MATRIX_ONLY)
+    if rules.defense == "stock":
+        ignored |= _BLOCK_ONLY
+        ignored |= {f"shields.{name}.defense" for name, it in rules.shields.items() if it.defense}
+        # With no blocks, all that it does is to give st_discount its default.
+        ignored |= set() if rules.options.st_discount is None else {"blockers"}
+    return [name for name in stated if name in ignored]
+
+
+def unused(fight: Fight[Rules, Fighter]) -> dict[str, str]:
+    options, reasons = fight.rules.options, dict[str, str]()
+    kinds = {arm.kind for it in fight.fighters for arm in _arms(fight.rules, it) if arm}
+    if "ranged" not in kinds:
+        reasons["ranged_fumbles"] = "nobody has a ranged weapon"
+    if not kinds & {"axe", "pole"}:
+        reasons |= dict.fromkeys(("blockers", "st_discount"), "nobody has an axe or a pole weapon")
+    if options.blocks_per_round == 1:
+        reasons["repeat_block"] = "nobody blocks twice in a round"
+    if options.blocks_per_round == 0:
+        rolled = ("criticals", "automatic", "ranged_fumbles") * (options.no_block == "stock")
+        reasons |= dict.fromkeys(("parry_dx", "repeat_block", *rolled), "nobody blocks")
+    return reasons
 
 
 def require_playable(rules: Rules) -> None:

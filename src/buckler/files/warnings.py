@@ -1,0 +1,76 @@
+"""What is legal in a fight or its rules, but hardly meant."""
+
+from collections.abc import Iterator, Sequence
+
+from buckler.files.fields import lookup
+from buckler.files.rules import load_rules, plainest_rules, respelled_gear
+from buckler.files.shelf import built_in_rules
+from buckler.files.writing import differences
+from buckler.games import game_of
+from buckler.games.schema import BaseRules, Document, Fight
+from buckler.words import fold, nearest, quoted
+
+_MOST_NAMES = 20
+
+
+def fight_warnings(fight: Fight, base: BaseRules, layer: Document) -> Iterator[str]:
+    """The warnings of a fight whose own tables, `layer`, lie over `base`."""
+    schema = game_of(fight.rules).schema
+    yield from base.warnings
+    yield from respelled_gear(dict(base), layer)
+    yield from schema.warnings(fight)
+    idle = schema.idle(fight.rules, _stated(fight.rules, layer))
+    yield from (f"{name} has no effect under {fight.rules.name}" for name in idle)
+    # Rules files serve many fights, so only a fight's own options must have a use in it.
+    changed = differences(fight.rules, base).get("options", {})
+    for name, reason in schema.unused(fight).items():
+        if name in changed and name not in idle:
+            yield f"{name} has no effect here, as {reason}"
+    yield from _look_alikes(fight)
+
+
+def shared_warnings(fights: Sequence[Fight]) -> list[str]:
+    """Of one fight under several rules, what holds under all, and what their files gave."""
+
+    def general(fight: Fight) -> list[str]:
+        under = f" under {fight.rules.name}"
+        return [it.replace(under, " under any of these rules") for it in fight.warnings]
+
+    first, *others = map(general, fights)
+    bases = ((fight.origin and fight.origin.base) or fight.rules for fight in fights)
+    of_files = [warning for base in bases for warning in base.warnings]
+    of_all = [it for it in first if all(it in other for other in others)]
+    return list(dict.fromkeys([*of_files, *of_all]))
+
+
+def _stated(rules: BaseRules, layer: Document) -> list[str]:
+    """The options, tables and fields of gear that the fight or its rules files have set."""
+    game = game_of(rules)
+    changed = differences(rules, plainest_rules(game))
+    names = [name for each in (layer, changed) for name in (*each.get("options", {}), *each)]
+    built_in = [differences(rules, load_rules(name)) for name in built_in_rules(game)]
+    for table in (name for name, pieces in rules if isinstance(pieces, dict)):
+        for piece, fields in changed.get(table, {}).items():
+            own = lookup(layer.get(table, {}), piece) or {}
+            names += [
+                f"{table}.{piece}.{field}"
+                for field in fields
+                if field in own or all(field in it.get(table, {}).get(piece, {}) for it in built_in)
+            ]
+    return list(dict.fromkeys(names))
+
+
+def _look_alikes(fight: Fight) -> Iterator[str]:
+    names: dict[str, str] = {}
+    pairs = ((names.setdefault(fold(it.name), it.name), it.name) for it in fight.fighters)
+    for first, name in [pair for pair in pairs if pair[0] != pair[1]][:_MOST_NAMES]:
+        yield f"{quoted(first)} and {quoted(name)} are two fighters, with nearly one name"
+    # A slip in one fighter's side makes him the foe of his friends. Team A and Team B are no slip.
+    stated = any(it.side != it.name for it in fight.fighters)
+    sides = fight.sides if stated and len(fight.sides) <= _MOST_NAMES else ()
+    for place, side in enumerate(sides):
+        like = next((other for other in sides[:place] if fold(other) == fold(side)), None)
+        if not like and len(sides) > 2 and not side[-1].isdigit():
+            like = nearest(side, (it for it in sides[:place] if len(it) != len(side)), 0.85)
+        if like:
+            yield f"{quoted(like)} and {quoted(side)} are two sides, and fight each other"
