@@ -13,6 +13,7 @@ from buckler.errors import FileError, WrongKindError
 from buckler.files.fight import load_foes, parse_foes
 from buckler.files.kinds import kind_of
 from buckler.files.rules import load_each
+from buckler.files.saved import save_rules
 
 TESTS = Path(__file__).parent.parent
 
@@ -91,3 +92,11 @@ def test_the_foes_of_a_second_fight_need_no_other_side_and_no_rules(save):
     assert parse_foes(f'rules = "tft"\n{text}', earlier).rules.name == "tft"
     with pytest.raises(FileError, match="only one side"):
         buckler.load_fight("orcs.toml", rules="tft")
+
+
+def test_without_a_folder_a_files_name_means_the_rules_saved_from_it(duel, faults):
+    text = duel(top='rules = "house (1).toml"')
+    assert "add it to the saved rules first" in faults(text)[0][2]
+    save_rules("house (1)", buckler.load_rules("tft-block", {"parry_dx": -2}))
+    assert buckler.parse_fight(text).rules.options.parry_dx == -2
+    assert "is a file" in faults(duel(top='rules = "../house (1).toml"'))[0][2]

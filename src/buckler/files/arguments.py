@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeVar
 
 from buckler.errors import IllegalError
@@ -30,6 +31,25 @@ def expect(name: str, value: T, kind: Any, wanted: str) -> T:
     if not isinstance(value, kind):
         raise wrong(name, value, wanted)
     return value
+
+
+def table_of(name: str, table: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    """A caller's `options` or `changes`, which must be keyed by text."""
+    if table is None:
+        return {}
+    for key in expect(name, table, Mapping, 'a table, such as {"out_at": 1}'):
+        expect(f"each key of {name}", key, str, "text")
+    return table
+
+
+def content_of(text: str | bytes, file: str, folder: Path | None) -> tuple[str, Path | None]:
+    """The name and folder of a file whose content a caller gives."""
+    expect("text", text, str | bytes, "a file's content")
+    return path_of("file", file), None if folder is None else Path(path_of("folder", folder))
+
+
+def path_of(name: str, path: str | os.PathLike[str]) -> str:
+    return os.fspath(expect(name, path, str | os.PathLike, "a name or a path"))
 
 
 def whole_of(name: str, value: object) -> int:

@@ -10,6 +10,7 @@ from typing import Any
 from buckler import limits
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
+from buckler.files.arguments import FightLike, content_of, fight_of, path_of, table_of
 from buckler.files.changes import change
 from buckler.files.fields import (
     MISSING,
@@ -77,7 +78,7 @@ def _load(
     options: Options,
     earlier: BaseRules | None,
 ) -> Fight:
-    file, hint = Path(path), ""
+    file, hint = Path(path_of("path", path)), ""
     if not os.path.lexists(file) or (os.path.isdir(file) and not file.suffix):
         examples, hint = shelf.example_fights(), hidden_ending(file)
         if example := find(str(file), examples):
@@ -122,6 +123,7 @@ def _parse(
     options: Options,
     earlier: BaseRules | None,
 ) -> Fight:
+    file, folder = content_of(data, file, folder)
     base = None if rules is None else load_rules(rules)
     with expecting(data, file, "fight", *["fighter"] * (earlier is not None)):
         text, warnings = decoded(data, file)
@@ -134,7 +136,7 @@ def _parse(
 
 
 def revise(
-    fight: Fight,
+    fight: FightLike,
     *,
     rules: RulesLike | None = None,
     options: Options = None,
@@ -146,9 +148,10 @@ def revise(
     `options.parry_dx` (or just `parry_dx`), `shields.large.defense`. Of fighters with a count,
     `Wolf.st` is that of all and `Wolf 2.st` that of one.
     """
+    fight = fight_of(fight)
     origin = _origin(fight, None if rules is None else load_rules(rules))
     document = deepcopy(origin.document)
-    for path, value in (changes or {}).items():
+    for path, value in table_of("changes", changes).items():
         change(document, fight, path, value)
     # Once a count is taken apart, the tables no longer stand where the file has them.
     moved = len(lookup(document, "fighters")) != len(lookup(origin.document, "fighters"))
@@ -158,6 +161,7 @@ def revise(
 
 def read_fight(origin: Origin, options: Options = None) -> Fight:
     """A fight from a fight file's fields, which `origin.document` holds."""
+    options = table_of("options", options)
     source, problems = Source(origin.file, origin.document, origin.lines), list[Problem]()
     unnamed = None if find("rules", source.document) else origin.earlier
     own = origin.base or unnamed or _own_rules(source, origin.folder, problems)
@@ -171,7 +175,7 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
     layer = tidy(game.schema.Rules, stated, (), complaints)
     rules, faulty_gear = _house_rules(base, layer, complaints)
     try:
-        rules = with_options(rules, options or {})
+        rules = with_options(rules, options)
     except FileError as error:
         problems += error.problems
     fighters = _fighters(rules, fields.get("fighters"), own is not None, faulty_gear, complaints)
@@ -183,7 +187,7 @@ def read_fight(origin: Origin, options: Options = None) -> Fight:
         problems += in_order(_problems(source, fields, complaints))
         raise FileError(problems)
     # Kept as the fight's own, so that they still hold when it is revised.
-    for name in match_keys(options or {}, option_names(game), (), []):
+    for name in match_keys(options, option_names(game), (), []):
         layer.setdefault("options", {})[name] = getattr(rules.options, name)
     fight = Fight(rules, fighters, approach, title)
     origin = origin._replace(document=_with(source.document, layer), base=base, read=fight)

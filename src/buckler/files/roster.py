@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from buckler import limits
 from buckler.errors import FileError, Problem
+from buckler.files.arguments import content_of, path_of
 from buckler.files.fields import lookup, take_format
 from buckler.files.fight import Options, load_fight, read_fight, revise
 from buckler.files.fighters import read_fighters
@@ -40,7 +41,7 @@ def load_roster(
 ) -> Fight:
     """A roster, as a fight in which each fighter is his own side. A CSV needs `rules`."""
     if not isinstance(roster, Fight):
-        file = Path(roster)
+        file = Path(path_of("roster", roster))
         if os.path.exists(file) and not os.path.isdir(file):
             text = read_bytes(file)
             return parse_roster(text, str(file), file.parent, rules=rules, options=options)
@@ -64,6 +65,7 @@ def parse_roster(
     options: Options = None,
 ) -> Fight:
     """A roster from the content of a fight file or a CSV."""
+    file, folder = content_of(text, file, folder)
     base = None if rules is None else load_rules(rules)
     with expecting(text, file, "roster", "fight"):
         plain, warnings = decoded(text, file)

@@ -10,6 +10,7 @@ from typing import Any
 from buckler import limits
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
+from buckler.files.arguments import content_of, expect, table_of
 from buckler.files.fields import (
     MISSING,
     holds_table,
@@ -36,8 +37,9 @@ RulesLike = str | os.PathLike[str] | BaseRules
 def load_rules(rules: RulesLike, options: Mapping[str, Any] | None = None) -> BaseRules:
     """Rules by name (built-in, saved or example) or from a file, with `options` on top."""
     if not isinstance(rules, BaseRules):
+        expect("rules", rules, str | os.PathLike, "rules, their name or their file")
         rules = named_rules(os.fspath(rules), Path(), Problem("", "rules", ""))
-    return with_options(rules, options or {})
+    return with_options(rules, table_of("options", options))
 
 
 def load_each(rules: Iterable[RulesLike]) -> list[BaseRules]:
@@ -57,7 +59,7 @@ def load_each(rules: Iterable[RulesLike]) -> list[BaseRules]:
 
 def parse_rules(text: str | bytes, file: str = "rules", folder: Path | None = None) -> BaseRules:
     """Rules from a file's content. Without a `folder`, `extends` cannot name a path."""
-    return _read(text, file, folder, ())
+    return _read(text, *content_of(text, file, folder), ())
 
 
 def rules_names() -> list[str]:
@@ -167,6 +169,9 @@ def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
     shelved = shelf.example_rules() | shelf.saved_rules()
     if known := find(name, shelved):
         return shelved[known], None
+    # Rules that were sent to the web app are saved under their file's name.
+    if folder is None and (known := find(shelf.name_of_file(name), shelved)):
+        return shelved[known], None
     if printable(name) != name:
         raise LookupError(f"{quoted(name)} holds an escape; write paths with /, not a backslash")
     hint = "" if path is None else hidden_ending(path)
@@ -174,7 +179,8 @@ def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
         raise LookupError(unknown("rules", name, rules_names()))
     if path is None:
         raise LookupError(
-            f"{quoted(name)} is a path; here only built-in or saved rules can be named"
+            f"{quoted(name)} is a file; here only built-in or saved rules can be named, "
+            "so add it to the saved rules first"
         )
     raise LookupError(f"no such file: {printable(str(path))[:300]}{hint}")
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from buckler.errors import Problem
+from buckler.files.arguments import path_of
 from buckler.files.fields import FORMAT
 from buckler.files.fight import parse_fight
 from buckler.files.json_schema import model_schema
@@ -13,8 +14,9 @@ from buckler.games.card import starter_of
 from buckler.games.schema import BaseRules
 
 
-def rules_starter(extends: str, folder: Path = Path()) -> str:
+def rules_starter(extends: str | Path, folder: Path = Path()) -> str:
     """A rules file, to be saved in `folder`, that extends other rules and changes nothing yet."""
+    extends, folder = _named("extends", extends), Path(path_of("folder", folder))
     base = named_rules(extends, folder, Problem("", "extends", ""))
     head = toml_text({"format": FORMAT, "extends": extends, "description": "Our house rules."})
     opening = (
@@ -24,8 +26,9 @@ def rules_starter(extends: str, folder: Path = Path()) -> str:
     return _joined(opening + head, _options(base), starter_of(base).tables(base))
 
 
-def fight_starter(rules: str, folder: Path = Path()) -> str:
+def fight_starter(rules: str | Path, folder: Path = Path()) -> str:
     """A fight file of two fighters, to be saved in `folder`."""
+    rules, folder = _named("rules", rules), Path(path_of("folder", folder))
     loaded = named_rules(rules, folder, Problem("", "rules", ""))
     game_of(loaded).schema.require_playable(loaded)
     head = toml_text({"format": FORMAT, "title": "Our fight", "rules": rules})
@@ -37,6 +40,10 @@ def fight_starter(rules: str, folder: Path = Path()) -> str:
     # House rules may have put these fighters' gear out of their reach.
     parse_fight(text, "the sample fight", folder)
     return text
+
+
+def _named(argument: str, rules: str | Path) -> str:
+    return rules if isinstance(rules, str) else Path(path_of(argument, rules)).as_posix()
 
 
 def _options(rules: BaseRules) -> str:

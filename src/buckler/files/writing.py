@@ -3,9 +3,10 @@
 from typing import Any
 
 from buckler.errors import IllegalError
+from buckler.files.arguments import FightLike, fight_of, flag_of
 from buckler.files.fields import FORMAT
 from buckler.files.matrix import in_cells
-from buckler.files.rules import dump, load_rules
+from buckler.files.rules import RulesLike, dump, load_rules
 from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
 from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
@@ -33,10 +34,11 @@ def nearest_built_in(rules: BaseRules) -> BaseRules:
     return min(map(load_rules, built_in_rules(game_of(rules))), key=distance)
 
 
-def rules_text(rules: BaseRules, *, whole: bool = False) -> str:
+def rules_text(rules: RulesLike, *, whole: bool = False) -> str:
     """A rules file: what differs from the nearest built-in rules or, if `whole`, everything."""
+    rules = load_rules(rules)
     base = nearest_built_in(rules)
-    if whole or _lacking(rules, base):
+    if flag_of("whole", whole) or _lacking(rules, base):
         return toml_text({"format": FORMAT} | dump(rules))
     head = {"format": FORMAT, "extends": base.name}
     described = {"description": rules.description} if rules.description else {}
@@ -66,8 +68,9 @@ def fight_document(fight: Fight, base: BaseRules | None = None) -> Document:
     return stated | differences(fight.rules, base, cells=True) | {"fighters": fighters}
 
 
-def fight_text(fight: Fight) -> str:
+def fight_text(fight: FightLike) -> str:
     """A fight file that needs no other file. Only its rules' name and description are lost."""
+    fight = fight_of(fight)
     if lacking := _lacking(fight.rules, nearest_built_in(fight.rules)):
         raise IllegalError(
             f"the rules {quoted(fight.rules.name)} lack the built-in {lacking[0]}, "
