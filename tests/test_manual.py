@@ -68,6 +68,13 @@ def test_links_lead_somewhere(page):
             ]
 
 
+def test_readme_has_the_same_commands_for_powershell_5():
+    posix = [text for _, kind, text in blocks("README.md") if "-m venv" in text and kind == "sh"]
+    (windows,) = [text for _, kind, text in blocks("README.md") if kind == "powershell"]
+    assert windows == "".join(posix).replace("python3", "py").replace("/bin/", "\\Scripts\\")
+    assert "&&" not in windows
+
+
 def test_readme_lists_every_page():
     readme = PAGES["README.md"].read_text(encoding="utf-8")
     assert [name for name in PAGES if f"(docs/{name})" not in readme] == ["README.md"]

@@ -1,5 +1,6 @@
 """Single cells of a matrix, and numbers as programs and spreadsheets give them."""
 
+import jsonschema
 import numpy as np
 import pytest
 
@@ -64,3 +65,9 @@ def test_a_whole_number_in_any_type(duel, ten):
 def test_what_is_no_whole_number(duel, value):
     with pytest.raises(buckler.FileError, match="must be a whole number"):
         buckler.revise(buckler.parse_fight(duel()), changes={"Bob.dx": value})
+
+
+@pytest.mark.parametrize(("row", "valid"), [({"CS": "hit"}, True), ({"X": "hit"}, False)])
+def test_an_editors_schema_knows_single_cells(row, valid):
+    validator = jsonschema.Draft4Validator(buckler.rules_schema())
+    assert validator.is_valid({"extends": "tft", "matrix": {"S": row}}) == valid

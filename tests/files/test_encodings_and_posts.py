@@ -97,3 +97,8 @@ def test_a_markdown_table_is_a_roster():
 def test_toml_1_1_is_read(duel):
     fight = buckler.parse_fight(duel("[armor]\ncloth = {\n  stops = 2,\n}"))
     assert fight.rules.armor["cloth"].stops == 2
+
+
+def test_a_stated_separator_in_a_fence():
+    roster = buckler.parse_roster("```\nsep=:\nname:st:dx\nA:9:9\nB:9:9\n```", rules="tft")
+    assert names(roster) == ("A", "B")

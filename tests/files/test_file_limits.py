@@ -70,3 +70,10 @@ def test_a_refusal_is_short_however_much_is_wrong(duel):
         buckler.parse_fight(duel(strangers + gear))
     assert len(str(caught.value)) < 20_000
     assert len(repr(caught.value.problems)) < 100_000
+
+
+def test_warnings_are_few(duel):
+    shields = "".join(f"[shields.s{n}]\ndefense = 1\n" for n in range(400))
+    *warnings, last = buckler.parse_fight(duel(shields), rules="tft").warnings
+    assert len(warnings) == 40
+    assert last.endswith("more warnings")

@@ -100,3 +100,12 @@ def test_without_a_folder_a_files_name_means_the_rules_saved_from_it(duel, fault
     save_rules("house (1)", buckler.load_rules("tft-block", {"parry_dx": -2}))
     assert buckler.parse_fight(text).rules.options.parry_dx == -2
     assert "is a file" in faults(duel(top='rules = "../house (1).toml"'))[0][2]
+
+
+def test_a_fight_with_one_faulty_fighter_is_not_called_a_saved_one(faults):
+    text = 'format = 1\nrules = "tft"\n[[fighters]]\nname = "Ann"\nst = 9'
+    assert [field for _, field, _ in faults(text)] == ["Ann.dx", "fighters"]
+
+
+def test_rules_with_an_empty_name_go_by_their_file():
+    assert buckler.parse_rules('extends = "tft"\nname = ""', "ours.toml").name == "ours"

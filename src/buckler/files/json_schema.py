@@ -15,7 +15,7 @@ from buckler.files.rules import load_rules
 from buckler.files.shelf import built_in_rules
 from buckler.games import GAMES, Game
 from buckler.games.card import starter_of
-from buckler.games.schema import BaseRules, Document
+from buckler.games.schema import LEVELS, BaseRules, Document
 
 _FORMAT = {"type": "integer", "enum": [FORMAT], "description": "The version of the file format."}
 
@@ -87,6 +87,10 @@ def _rules_field(game: Game) -> Document:
 def _rules(game: Game) -> Document:
     schema = model_schema(game.schema.Rules, partial=True)
     schema["properties"] |= {"format": _FORMAT, "extends": _rules_field(game)}
+    rows = schema["properties"].get("matrix", {}).get("properties", {})
+    for level, row in rows.items():
+        cells = {"properties": dict.fromkeys(LEVELS, row["items"]), "additionalProperties": False}
+        rows[level] = {"anyOf": [row, {"type": "object"} | cells]}
     schema["properties"]["game"] |= {"enum": [game.name]}
     return schema | {"anyOf": [{"required": ["extends"]}, {"required": ["game"]}]}
 

@@ -13,7 +13,7 @@ KINDS = {
     "fight": ("a fight file", "buckler analyze and buckler play take it"),
     "rules": ("a rules file", "pass it with --rules"),
     "roster": ("a roster", "buckler tournament takes it"),
-    "fighter": ("a saved fighter", "copy his table into a fight file, beside a foe"),
+    "fighter": ("a saved fighter", "a fight needs two sides, so copy his table to one with a foe"),
     "encounter": ("an exported encounter", "buckler encounters import takes it"),
     "result": ("a result in JSON", "buckler writes those for other programs, and reads none"),
     "json": ("JSON", "fights and rules are TOML, and rosters CSV"),
@@ -73,9 +73,11 @@ def expecting(data: bytes | str, file: str, *kinds: str) -> Iterator[None]:
     """Around the reading of `data`: if it is refused and is of none of these kinds, say that."""
     try:
         yield
-    except FileError:
+    except FileError as error:
         kind = kind_of(data)
-        if kind is None or kind in kinds:
+        # With more faults than the lack of a foe, it is a fight that has only been begun.
+        begun = kind == "fighter" and "fight" in kinds and len(error.problems) > 1
+        if kind is None or kind in kinds or begun:
             raise
         called, advice = KINDS[kind]
         mistake = f"is {called}, not {KINDS[kinds[0]][0]}"

@@ -115,7 +115,7 @@ def _from_csv(text: str, file: str, rules: BaseRules) -> Fight:
         cause = f"{quoted(name)} looks like a row of sums; delete it, or rename the fighter"
         problems.append(Problem(printable(file), "name", cause, sheet.rows[-1].line))
     fight = _from_tables(rules, tables, [row.line for row in sheet.rows], file, problems)
-    warnings = list(fight_warnings(_free_for_all(fight), rules, {}))
+    warnings = fight_warnings(_free_for_all(fight), rules, {})
     if unread:
         warnings.append(f"{printable(file)}: these columns are not read: {unread}")
     warnings += [

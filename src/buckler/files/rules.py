@@ -255,6 +255,8 @@ def _laid(
     found: list[Complaint] = []
     layer = tidy(game.schema.Rules, source.document, (), found, also=("extends", "format"))
     layer.pop("extends", None)
+    if layer.get("name") == "":
+        del layer["name"]
     take_format(layer, found)
     base = (dump(parent) if parent else {}) | {"name": stem_of(source.file), "description": ""}
     rules = lay_over(game, base, layer | {"game": game.name}, found)

@@ -13,7 +13,7 @@ from buckler.files.text import refusal
 from buckler.words import plain_signs
 
 _SEPARATORS = ",;\t|"
-_STATED = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
+_STATED = re.compile(r'(\n*+)"?sep=([^\w"\n])"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _MOST_TITLE_ROWS = 20
 _MOST_COLUMNS = 200
 
@@ -35,7 +35,7 @@ def read_sheet(text: str, file: str, is_heading: Callable[[str], bool], most_row
     """The rows that are not empty. The header is the top row with the most known headings."""
     separators = _SEPARATORS
     if stated := _STATED.match(text):
-        separators, text = stated[1], text[stated.end() :]
+        separators, text = stated[2], stated[1] + text[stated.end() :]
     most, separator, top = 0, separators[0], 0
     for each in separators:
         with suppress(FileError):

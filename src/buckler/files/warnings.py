@@ -10,11 +10,18 @@ from buckler.games import game_of
 from buckler.games.schema import BaseRules, Document, Fight
 from buckler.words import fold, nearest, quoted
 
-_MOST_NAMES = 20
+_MOST_SIDES = 20
+_MOST_WARNINGS = 40
 
 
-def fight_warnings(fight: Fight, base: BaseRules, layer: Document) -> Iterator[str]:
+def fight_warnings(fight: Fight, base: BaseRules, layer: Document) -> list[str]:
     """The warnings of a fight whose own tables, `layer`, lie over `base`."""
+    found = list(_warnings(fight, base, layer))
+    more = len(found) - _MOST_WARNINGS
+    return found[:_MOST_WARNINGS] + [f"there are {more:,} more warnings"] * (more > 0)
+
+
+def _warnings(fight: Fight, base: BaseRules, layer: Document) -> Iterator[str]:
     schema = game_of(fight.rules).schema
     yield from base.warnings
     yield from respelled_gear(dict(base), layer)
@@ -62,12 +69,12 @@ def _stated(rules: BaseRules, layer: Document) -> list[str]:
 
 def _look_alikes(fight: Fight) -> Iterator[str]:
     names: dict[str, str] = {}
-    pairs = ((names.setdefault(fold(it.name), it.name), it.name) for it in fight.fighters)
-    for first, name in [pair for pair in pairs if pair[0] != pair[1]][:_MOST_NAMES]:
-        yield f"{quoted(first)} and {quoted(name)} are two fighters, with nearly one name"
+    for name in (fighter.name for fighter in fight.fighters):
+        if (first := names.setdefault(fold(name), name)) != name:
+            yield f"{quoted(first)} and {quoted(name)} are two fighters, with nearly one name"
     # A slip in one fighter's side makes him the foe of his friends. Team A and Team B are no slip.
     stated = any(it.side != it.name for it in fight.fighters)
-    sides = fight.sides if stated and len(fight.sides) <= _MOST_NAMES else ()
+    sides = fight.sides if stated and len(fight.sides) <= _MOST_SIDES else ()
     for place, side in enumerate(sides):
         like = next((other for other in sides[:place] if fold(other) == fold(side)), None)
         if not like and len(sides) > 2 and not side[-1].isdigit():

@@ -59,6 +59,7 @@ def tables(rules: Rules) -> str:
         "[matrix]",
         "# A row is the attacker's level. Its cells are the defender's CS, S, F and CF.",
         "# A cell is miss, block, hit, double, triple, drop or break.",
+        '# In place of a whole row, one cell can be set alone, as in S.CS = "block".',
     ]
     return "\n".join([*head, *rows, "", _GEAR])
 
