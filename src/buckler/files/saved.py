@@ -4,11 +4,13 @@ A saved fighter is a fight file with one fighter, and with whatever gear of his 
 """
 
 import os
-import tempfile
+import secrets
+import shutil
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -113,19 +115,28 @@ def forget_rules(name: str) -> bool:
     return _delete(shelf.saved_rules().get(name))
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Write a file that only its owner can read. A crash leaves the old one or the new one."""
+def write_whole(path: Path, content: str | bytes, *, private: bool = True) -> None:
+    """Write a file. A crash leaves the old one or the new one.
+
+    A `private` one is in the data directory: only its owner can read it, and its folder is made.
+    """
+    draft = path.with_name(f"{secrets.token_hex(8)}.tmp")
+    opener = partial(os.open, mode=0o600 if private else 0o666)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(".tmp", dir=path.parent)
+        if private:
+            path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with open(descriptor, "w", encoding="utf-8", newline="\n") as stream:
-                stream.write(text)
+            with open(draft, "xb", opener=opener) as stream:
+                stream.write(content.encode() if isinstance(content, str) else content)
                 stream.flush()
-                os.fsync(descriptor)
+                os.fsync(stream.fileno())
+            if not private:
+                with suppress(OSError):
+                    shutil.copymode(path, draft)
             _patiently(lambda: os.replace(draft, path))
         finally:
-            Path(draft).unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
     except OSError as error:
         raise refusal(str(path), f"cannot be saved: {error.strerror or error}") from None
 
