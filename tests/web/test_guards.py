@@ -1,7 +1,11 @@
 """Who is let in: hosts, origins, tokens and sizes."""
 
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from buckler import limits
 
@@ -129,3 +133,66 @@ def test_with_lan_every_request_needs_the_right_token(start_server):
     assert stranger(server).get(f"{own}/view").status_code == 200
     assert server.http.delete(f"{url}/links/{link['token']}").status_code == 204
     assert stranger(server).get(f"{own}/view").status_code == 403
+
+
+@pytest.fixture
+def neighbor():
+    """Another program's server on this host. `cookies` are those that were sent to it."""
+    cookies = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            cookies.append(self.headers.get("Cookie", ""))
+            self.send_response(200)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as other:
+        threading.Thread(target=other.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{other.server_port}", cookies
+        other.shutdown()
+
+
+def test_a_server_on_another_port_gets_nothing_that_opens_a_fight(
+    start_server, open_page, neighbor
+):
+    server = start_server("--lan")
+    url, _ = start_with_link(server)
+    page = open_page(server.printed)
+    expect(page.locator("#encounters .name")).to_have_text(["Ann against Bo"])
+    assert page.url == f"{server.url}/"
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export").click()
+    assert download.value.suggested_filename == "Ann against Bo.json"
+    assert download.value.path().read_bytes() == server.http.get(f"{url}/export").content
+
+    # A browser that has the token itself in a cookie gives it up at its next visit.
+    page.evaluate("localStorage.clear()")
+    page.context.clear_cookies()
+    page.context.add_cookies(
+        [{"name": "buckler-referee", "value": server.token, "url": server.url}]
+    )
+    page.goto(server.url)
+    expect(page.locator("#encounters .name")).to_have_count(1)
+
+    elsewhere, cookies = neighbor
+    page.goto(elsewhere)
+    assert cookies[0] and server.token not in cookies[0]
+    as_token = f"Bearer {cookies[0].split('=')[1]}"
+    callers = [stranger(server, Cookie=cookies[0]), stranger(server, Authorization=as_token)]
+    for method, path in referees_requests(server):
+        if path.startswith("/api/"):
+            assert [it.request(method, path).status_code for it in callers] == [401, 401]
+
+
+def test_a_refused_page_is_a_page_in_plain_words(server, open_page, audit):
+    url, link = start_with_link(server)
+    server.http.delete(f"{url}/links/{link['token']}")
+    page = open_page(f"{server.url}/player/{link['token']}/", phone=True, expected="40[34]")
+    expect(page.get_by_role("heading")).to_have_text("This link has ended")
+    expect(page.locator("main")).to_contain_text("ask the referee for a new one")
+    audit(page)
+    for path, words in (("/encounters/<b>x", "<b>x"), ("/nowhere", "nothing at this address")):
+        assert page.goto(server.url + path).status == 404
+        expect(page.locator("main")).to_contain_text(words)
+    page.get_by_role("link", name="Go to your fights").click()
+    expect(page.get_by_role("heading", name="Run a fight")).to_be_visible()

@@ -8,13 +8,17 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from http.cookiejar import CookieJar
 from types import SimpleNamespace
+from unittest.mock import Mock, call
 
 import httpx
 import pytest
 
 from buckler import FileError, IllegalError, limits, parse_fight
 from buckler.web import server as serving
+from buckler.web import shelf
+from buckler.web.app import create_app
 from buckler.web.worker import Worker, WorkerError
 
 
@@ -31,6 +35,42 @@ def test_a_busy_port_is_a_clear_error(server):
 def test_a_host_beyond_loopback_needs_lan(host, cause):
     with pytest.raises(IllegalError, match=cause):
         serving.serve(0, host=host, browser=False)
+
+
+def test_on_windows_the_port_is_claimed_before_it_is_bound(monkeypatch):
+    listener = Mock()
+    monkeypatch.setattr(socket, "SO_EXCLUSIVEADDRUSE", -5, raising=False)
+    monkeypatch.setattr(socket, "socket", lambda family: listener)
+    refused = listener.bind.side_effect = PermissionError(13, "forbidden")
+    refused.winerror = 10013
+    with pytest.raises(IllegalError, match="in use"):
+        serving.serve(8636, browser=False)
+    claim = call.setsockopt(socket.SOL_SOCKET, -5, 1)
+    assert listener.mock_calls == [claim, call.bind(("127.0.0.1", 8636)), call.close()]
+
+
+def get(app, url, **options):
+    async def ask():
+        transport = httpx.ASGITransport(app, raise_app_exceptions=False)
+        async with httpx.AsyncClient(transport=transport, **options) as client:
+            return await client.get(url)
+
+    return asyncio.run(ask())
+
+
+def test_two_servers_on_one_host_keep_their_referees_apart():
+    apps, jar = {port: create_app(f"token-{port}") for port in (8001, 8002)}, CookieJar()
+    for port, app in apps.items():
+        get(app, f"http://127.0.0.1:{port}/?token=token-{port}", cookies=jar)
+    for port, app in apps.items():
+        assert get(app, f"http://127.0.0.1:{port}/api/fighters", cookies=jar).status_code == 200
+    assert len(jar) == 2 and not any("token" in cookie.value for cookie in jar)
+
+
+def test_a_fault_of_our_own_gets_words_too(monkeypatch):
+    monkeypatch.setattr(shelf, "rules_names", lambda: 1 / 0)
+    reply = get(create_app(), "http://localhost/api/rules")
+    assert (reply.status_code, "a fault of its own" in reply.json()["error"]) == (500, True)
 
 
 def test_the_home_network_comes_first(monkeypatch):

@@ -39,7 +39,7 @@ def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
     app.state.store = Store()
     app.state.outlooks = outlook.Outlooks()
     app.add_middleware(Guards, token=token)
-    for kind_of_error in (BucklerError, HTTPException, RequestValidationError):
+    for kind_of_error in (BucklerError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind_of_error, refuse)
     for router in (
         encounters.router,

@@ -7,17 +7,18 @@ import socket
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from buckler import limits
 from buckler.web.access import find_link, same_token
+from buckler.web.bare_pages import PLAYER_PATH as PLAYER_PATH
 from buckler.web.failures import refuse
+from buckler.web.signing_in import has_cookie, sign_in
 
-PLAYER_PATH = "/player/"
 IMPORT_PATH = "/api/encounters/import"
 
-_COOKIE = "buckler-referee"
+_DEAD_LINK = "this link does not work, or was taken back; ask the referee for a new one"
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -54,7 +55,8 @@ class Guards:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
                 headers.setdefault("Cache-Control", "no-cache" if "etag" in headers else "no-store")
             await send(message)
 
@@ -100,7 +102,7 @@ class Guards:
         if path.startswith(PLAYER_PATH):
             request.state.link = find_link(path.removeprefix(PLAYER_PATH).partition("/")[0])
             if request.state.link is None:
-                raise HTTPException(403, "this link does not work; ask the referee for a new one")
+                raise HTTPException(403, _DEAD_LINK)
             return None
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         asked = request.query_params.get("token")
@@ -109,15 +111,10 @@ class Guards:
             raise HTTPException(403, "a player's token opens only his own view")
         if self.token is None:
             return None
-        if not same_token(given or request.cookies.get(_COOKIE, ""), self.token):
+        if not (same_token(given, self.token) if given else has_cookie(request, self.token)):
             cause = "this needs the referee's token; open the address that buckler serve printed"
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
-        if asked and path == "/":
-            # The token leaves the address bar, which may be on the table's screen.
-            reply = RedirectResponse("/", 303)
-            reply.set_cookie(_COOKIE, self.token, 90 * 86_400, httponly=True, samesite="lax")
-            return reply
-        return None
+        return sign_in(request, self.token)
 
 
 def _too_large(most: int) -> HTTPException:

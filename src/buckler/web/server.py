@@ -2,7 +2,6 @@
 
 import errno
 import ipaddress
-import os
 import socket
 import threading
 import webbrowser
@@ -20,6 +19,7 @@ from buckler.web.worker import close_workers
 from buckler.words import quoted
 
 _LOOPBACK = "127.0.0.1"
+_WINDOWS_REFUSES = 10013
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual", "tun", "utun", "bridge")
 
 
@@ -90,20 +90,37 @@ def _address_to_bind(host: str | None, lan: bool) -> str:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        both = host == "::" and socket.has_dualstack_ipv6()
-        listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
+        listener = _bound(host, port)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             cause = "it is in use, perhaps by another buckler serve"
+        elif getattr(error, "winerror", None) == _WINDOWS_REFUSES:
+            cause = "it is in use, or Windows keeps it for itself"
         else:
-            cause = os.strerror(error.errno) if error.errno else str(error)
+            cause = error.strerror or str(error)
         raise IllegalError(
             f"cannot listen on port {port} of {host}: {cause}. --port 0 picks a free port"
         ) from None
     # Connections inherit this. Without it, each reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    """`socket.create_server`, which has no way to set an option before it binds."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    try:
+        # Windows shares a port unless told not to. Elsewhere a restart must not wait for it.
+        option = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
+        listener.setsockopt(socket.SOL_SOCKET, option, 1)
+        if host == "::" and socket.has_dualstack_ipv6():
+            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
+        listener.bind((host, port))
+        listener.listen()
+    except OSError:
+        listener.close()
+        raise
     return listener
 
 
