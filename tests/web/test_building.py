@@ -1,17 +1,13 @@
 """The home page and the builder, in a real browser."""
 
 import re
+from itertools import permutations
 
 from playwright.sync_api import expect
+from web.pressing import press, upload
 
 from buckler import load_fight
 from buckler.files.shelf import example_fights
-
-
-def upload(page, button, name, content):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name=button).click()
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def test_a_fight_is_built_in_forms(server, open_page, audit, tmp_path):
@@ -91,3 +87,65 @@ def test_encounters_and_rules_are_kept_from_the_home_page(start_server, open_pag
     expect(page.locator(".health")).to_have_text([re.compile(r"^(\d+) / \1$")] * 2)
     page.get_by_role("link", name="Fights").click()
     expect(titles).to_have_text(["<i>Inn</i>, again", "<i>Inn</i>"])
+
+
+def test_rules_files_are_added_under_their_names_and_never_replaced_unasked(
+    start_server, open_page
+):
+    def parry(name):
+        fields = {"rules": name}
+        form = server.http.post("/api/fights/check", json={"fields": fields}).json()["form"]
+        return next(it["default"] for it in form["options"] if it["path"] == ["parry_dx"])
+
+    server = start_server()
+    page = open_page(server.url, expected="409|422")
+    text = '# Für Gómez\nextends = "tft-block"\n[options]\nparry_dx = {}'
+    upload(page, "Add a rules file", "Bob's rules.txt", text.format(1).encode("cp1252"))
+    expect(page.locator("#rules-news")).to_contain_text("1252")
+    upload(page, "Add a rules file", "bob's-Rules.toml", text.format(2).encode())
+    expect(page.locator("dialog")).to_contain_text("Replace the saved rules Bob's rules?")
+    press(page, "Keep both")
+    page.keyboard.type("BOB'S RULES\n")
+    expect(page.get_by_role("button", name="Replace")).to_be_visible()
+    page.keyboard.press("Enter")
+    page.get_by_label("Name", exact=True).fill("house (1)")
+    press(page, "Save")
+    expect(page.locator("#rules li").last).to_contain_text("house (1)")
+    assert [parry("Bob's rules"), parry("house (1)")] == [1, 2]
+
+    upload(page, "Add a rules file", "house (1).toml", text.format(3).encode())
+    with page.expect_response("**/api/rules"):
+        press(page, "Replace")
+    assert parry("house (1)") == 3
+    upload(page, "Add a rules file", "tft-block.toml", text.format(3).encode())
+    expect(page.locator("dialog")).to_contain_text("comes with buckler")
+    press(page, "Cancel")
+    press(page, "Delete house (1)")
+    press(page, "Delete")
+    expect(page.locator("#rules li").last).to_contain_text("Bob's rules")
+
+
+def test_a_wrong_file_is_sent_to_its_button_and_a_second_import_asks(start_server, open_page):
+    server = start_server()
+    duel = example_fights()["duel"].read_bytes()
+    id = server.http.post("/api/encounters", json={"fight": duel.decode()}).json()["id"]
+    files = {
+        "Open a fight file": duel,
+        "Add a rules file": b'extends = "tft"',
+        "Import an encounter": server.http.get(f"/api/encounters/{id}/export").content,
+    }
+    page = open_page(server.url, expected="409|422")
+    for pressed, right in permutations(files, 2):
+        upload(page, pressed, "file.txt", files[right])
+        expect(page.locator("dialog")).to_contain_text(f'use "{right}"')
+        press(page, "Close")
+
+    upload(page, "Import an encounter", "duel.json", files["Import an encounter"])
+    press(page, "Open the one here")
+    expect(page).to_have_url(f"{server.url}/encounters/{id}")
+    page.goto(server.url)
+    upload(page, "Import an encounter", "duel.json", files["Import an encounter"])
+    press(page, "Import a copy")
+    page.wait_for_url("**/encounters/*")
+    page.goto(server.url)
+    expect(page.locator("#encounters .name")).to_contain_text(["(copy 2)", ""])

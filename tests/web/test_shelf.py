@@ -1,8 +1,11 @@
 """What a fight is built from: drafts, uploads, saved fighters and saved rules."""
 
+import os
 import shutil
 import tomllib
+from itertools import chain, repeat
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given, settings
@@ -152,3 +155,72 @@ def test_a_data_directory_that_cannot_be_written_is_named(home):
     fight = load_fight("duel")
     with pytest.raises(FileError, match="cannot be saved"):
         saved.save_fighter(fight.rules, fight.fighters[0])
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        ("mine.txt", "mine"),
+        ("house (1).toml", "house (1)"),
+        ("Bob's rules.TOML.txt", "Bob's rules"),
+        ("my.house v1.2.toml", "my house v1.2"),
+        ("50% #2 & more?.toml", "50% #2 & more"),
+        ("Go\u0301mez नियम.toml", "Gómez नियम"),
+    ],
+)
+def test_rules_are_named_after_any_ordinary_file(server, file, name):
+    reply = server.http.post("/api/rules", params={"name": file}, content='extends = "tft"')
+    assert (reply.status_code, reply.json()["name"]) == (201, name)
+    for named in (name, file):
+        draft = server.http.post("/api/fights/read", content=FIGHT.replace("tft-block", named))
+        assert draft.json()["fields"]["rules"] == name
+    assert server.http.delete(f"/api/rules/{quote(name)}").status_code == 204
+
+
+def test_only_when_asked_to_does_a_save_refuse_a_taken_name(server):
+    def save(name, query=""):
+        fields = {"rules": "tft", "fighters": [{"name": name, "st": 9, "dx": 9}]}
+        replies = (
+            server.http.post(f"/api/rules?name={name}{query}", content='extends = "tft"'),
+            server.http.post(f"/api/fighters?{query}", json={"fields": fields, "fighter": 0}),
+        )
+        return {(reply.status_code, reply.json().get("taken")) for reply in replies}
+
+    assert save("Straße", "&replace=false") == {(201, None)}
+    assert save("STRASSE", "&replace=false") == {(409, "Straße")}
+    assert save("STRASSE") == {(201, None)}
+    server.http.delete("/api/rules/Straße")
+
+
+def test_a_fault_elsewhere_never_gives_a_saved_fighter_other_gear(server):
+    fields = tomllib.loads(FIGHT) | {"Weapons": {"broadsword": {"damage": "5d"}}}
+    body = {"fields": fields | {"options": {"parry_dx": "x"}}, "fighter": 0}
+    gear = server.http.post("/api/fighters", json=body).json()["gear"]
+    assert gear["weapons"]["broadsword"]["damage"] == "5d6"
+    fields["Weapons"]["broadsword"]["st"] = "x"
+    reply = server.http.post("/api/fighters", json={"fields": fields, "fighter": 0})
+    assert reply.json()["problems"][0]["path"] == ["weapons", "broadsword", "st"]
+
+
+@pytest.mark.parametrize("value", [0, "x"])
+def test_a_stated_option_stays_in_the_form_under_rules_that_ignore_it(value):
+    draft = check_fields(tomllib.loads(FIGHT) | {"rules": "tft", "options": {"parry_dx": value}})
+    assert ["parry_dx"] in [option.path for option in draft.form.options]
+
+
+def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(home, monkeypatch):
+    def replace(draft, path):
+        if next(held):
+            error = PermissionError(13, "Access is denied")
+            error.winerror = 5
+            raise error
+        real(draft, path)
+
+    real, held = os.replace, chain([True, True, False], repeat(True))
+    monkeypatch.setattr(os, "replace", replace)
+    monkeypatch.setattr(saved.time, "sleep", lambda seconds: None)
+    saved.save_rules("house", load_rules("tft"))
+    with pytest.raises(FileError, match="another program has it open"):
+        saved.save_rules("house", load_rules("tft-block"))
+    assert load_rules("house").defense == "stock"
+    assert [path.name for path in (home / "rules").iterdir()] == ["house.toml"]

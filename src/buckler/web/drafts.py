@@ -1,19 +1,23 @@
 """A fight while it is being built: what is wrong with it so far, and its file once nothing is."""
 
+from contextlib import suppress
+
 from pydantic import BaseModel, Field
 
-from buckler.errors import FileError, IllegalError, Problem
-from buckler.files.fields import FORMAT, lookup, tidy
-from buckler.files.fight import read_fight
+from buckler.errors import FileError, IllegalError, Problem, WrongKindError
+from buckler.files import shelf
+from buckler.files.fields import FORMAT, lookup, match_keys, tidy
+from buckler.files.fight import parse_fight, read_fight
 from buckler.files.fighters import read_fighter
-from buckler.files.rules import dump, lay_over, named_rules
-from buckler.files.text import decode
+from buckler.files.rules import dump, lay_over, named_rules, rules_names, table_names
+from buckler.files.text import decoded
 from buckler.files.toml import parse_toml
 from buckler.files.writing import differences, fight_document, fighter_table, toml_text
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Document, Fight, Origin, read_name
+from buckler.games.schema import BaseRules, Complaint, Document, Fight, Origin, read_name
 from buckler.web.failures import Fault, faults
 from buckler.web.forms import FightForm, fight_form
+from buckler.words import find
 
 
 class Draft(BaseModel):
@@ -25,6 +29,10 @@ class Draft(BaseModel):
     text: str = Field("", description="Its fight file, which may name saved rules.")
     standalone: str = Field("", description="A fight file that needs no other file.")
     form: FightForm | None = None
+    sides: dict[str, list[str]] = Field({}, description="The fighters' names, by side.")
+    source: str = Field("", description="What was sent, as a fight file, even with its faults.")
+    notes: list[str] = Field([], description="Those of the warnings on how a file was read.")
+    kind: str | None = Field(None, description="What a file is, if it is no fight file.")
 
 
 def rules_by_name(name: object) -> BaseRules:
@@ -37,53 +45,80 @@ def fight_from(fields: Document) -> Fight:
     return read_fight(Origin("fight", fields, {}, None))
 
 
-def rules_in(fields: Document) -> tuple[BaseRules, BaseRules]:
-    """The rules that a fight's fields name, and those with its tables on top if they are sound."""
-    base = rules_by_name(lookup(fields, "rules"))
-    game, whole = game_of(base), dump(base)
-    tables = {name: table for name, table in fields.items() if isinstance(whole.get(name), dict)}
-    layer = tidy(game.schema.Rules, tables, (), [])
-    return base, lay_over(game, whole, layer, []) or base
+def rules_in(
+    fields: Document, complaints: list[Complaint] | None = None
+) -> tuple[BaseRules, BaseRules]:
+    """The rules that a fight's fields name, and those with each of its sound tables on top."""
+    rules = base = rules_by_name(lookup(fields, "rules"))
+    game, out = game_of(base), [] if complaints is None else complaints
+    tables = match_keys(fields, table_names(game), (), [])
+    for name, table in tidy(game.schema.Rules, tables, (), out).items():
+        rules = lay_over(game, dump(rules), {name: table}, out) or rules
+    return base, rules
+
+
+def sides_of(fight: Fight) -> dict[str, list[str]]:
+    return {side: [it.name for it in fight.fighters if it.side == side] for side in fight.sides}
 
 
 def check_fields(fields: Document) -> Draft:
-    return _check(Origin("", fields, {}, None), Draft())
+    draft = Draft()
+    try:
+        _describe(read_fight(Origin("", fields, {}, None)), fields, draft)
+        draft.source = draft.text
+    except FileError as error:
+        _find_fault(error, fields, draft)
+        # JSON can hold what TOML cannot, such as null.
+        with suppress(TypeError, ValueError):
+            draft.source = toml_text(fields).encode(errors="replace").decode()
+    return draft
 
 
 def check_file(data: bytes, file: str) -> Draft:
     """Check a file as it was saved. If it is text at all, the draft holds it for mending."""
-    draft = Draft()
+    draft, fields = Draft(), None
+    with suppress(FileError):
+        draft.text, notes = decoded(data, file)
+        draft.source, draft.notes = draft.text, list(notes)
+        fields = parse_toml(draft.text, file).document
     try:
-        draft.text = decode(data, file)
-        return _check(Origin(*parse_toml(draft.text, file), None), draft)
+        _describe(parse_fight(data, file), fields or {}, draft)
     except FileError as error:
-        draft.problems = faults(error)
-        return draft
+        _find_fault(error, fields or {}, draft)
+        draft.warnings = draft.notes
+    return draft
 
 
-def _check(origin: Origin, draft: Draft) -> Draft:
-    try:
-        fight = read_fight(origin)
-    except FileError as error:
-        draft.problems = faults(error)
-        if not any(problem.path[:1] in ((), ("rules",)) for problem in error.problems):
-            base, rules = rules_in(origin.document)
-            draft.form = fight_form(rules, base)
-        return draft
-    base = rules_in(origin.document)[0]
-    fighters = {"fighters": [_table(fight, it) for it in lookup(origin.document, "fighters")]}
-    named = lookup(origin.document, "rules")
+def _find_fault(error: FileError, fields: Document, draft: Draft) -> None:
+    draft.problems = faults(error)
+    if isinstance(error, WrongKindError):
+        draft.kind = error.kind
+    with suppress(FileError):
+        draft.form = _form(rules_in(fields)[1], fields)
+
+
+def _form(rules: BaseRules, fields: Document) -> FightForm:
+    stated = lookup(fields, "options")
+    base = rules_by_name(lookup(fields, "rules"))
+    return fight_form(rules, base, stated if isinstance(stated, dict) else ())
+
+
+def _describe(fight: Fight, fields: Document, draft: Draft) -> None:
+    named, known = lookup(fields, "rules"), rules_names()
+    base = rules_by_name(named)
+    named = find(named, known) or find(shelf.name_of_file(named), known) or named
+    fighters = {"fighters": [_table(fight, it) for it in lookup(fields, "fighters")]}
     head = {"format": FORMAT, "title": fight.title, "rules": named, "approach": fight.approach}
     stated = {key: value for key, value in head.items() if value}
-    draft.fields = stated | differences(fight.rules, base) | fighters
+    draft.fields = stated | differences(fight.rules, base, cells=True) | fighters
     draft.text = toml_text(draft.fields)
     draft.standalone = toml_text(fight_document(fight) | fighters)
-    draft.form, draft.warnings = fight_form(fight.rules, base), list(fight.warnings)
+    draft.form, draft.warnings = _form(fight.rules, fields), list(fight.warnings)
+    draft.sides = sides_of(fight)
     try:
         game_of(base).schema.require_playable(fight.rules)
     except IllegalError as error:
         draft.problems = [Fault(field="rules", path=["rules"], cause=str(error))]
-    return draft
 
 
 def _table(fight: Fight, stated: Document) -> Document:

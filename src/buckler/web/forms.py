@@ -1,14 +1,15 @@
 """A schema's fields, as a page draws them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, Literal, cast
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from buckler.games import game_of
 from buckler.games.form import Form
 from buckler.games.schema import BaseRules, Document
+from buckler.words import find
 
 _CAPITALS = {"st": "ST", "dx": "DX", "pa": "PA", "dv": "DV"}
 _KINDS: dict[str, Literal["number", "flag", "text"]] = {"integer": "number", "boolean": "flag"}
@@ -24,6 +25,12 @@ class FormField(BaseModel):
     help: str = ""
     choices: dict[str, str] = {}
     main: bool = False
+    keys: str = Field("", description="What a number may need besides digits: `-`.")
+    optional: bool = Field(False, description="Whether `none` may stand for a number.")
+    default_with: dict[str, dict[str, Any]] = Field(
+        {}, description="Other defaults, by another field's name and value."
+    )
+    default_without: Any = Field(None, description="The default while its table is absent.")
 
 
 class FightForm(BaseModel):
@@ -44,8 +51,10 @@ def form_fields(model: type[BaseModel], values: Mapping[str, Any] | None = None)
     ]
 
 
-def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
-    """The form under `rules`. The options' defaults are those of `base`, which they lie over."""
+def fight_form(
+    rules: BaseRules, base: BaseRules | None = None, stated: Collection[str] = ()
+) -> FightForm:
+    """The form under `rules`. Its options lie over those of `base`, and some are `stated`."""
     game = game_of(rules)
     form = cast(Form, game.part("form"))
     count = FormField(path=["count"], label="Count", kind="number", default=1, help="How many.")
@@ -54,6 +63,7 @@ def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
         notes = {name: form.gear_note(rules, gear) for name, gear in getattr(rules, table).items()}
         listed = {name: f"{name} ({note})" if note else name for name, note in notes.items()}
         fields[slot].kind, fields[slot].choices = "choice", {"none": "none"} | listed
+    _imply_defaults(rules, fields)
     main = [
         fields.pop(name).model_copy(update={"main": True})
         for name in ("name", "side", "count", *form.MAIN)
@@ -61,7 +71,7 @@ def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
     options = form_fields(type(rules.options), (base or rules).options.model_dump())
     # An option that has no effect stays in the form while it is set, so that it can be cleared.
     unset = [it.path[0] for it in options if getattr(rules.options, it.path[0]) == it.default]
-    idle = game.schema.idle(rules, unset)
+    idle = game.schema.idle(rules, (name for name in unset if not find(name, stated)))
     return FightForm(
         game=game.name,
         approach=game.schema.HAS_APPROACH,
@@ -69,6 +79,26 @@ def fight_form(rules: BaseRules, base: BaseRules | None = None) -> FightForm:
         fighter=[*main, *fields.values()],
         options=[option for option in options if option.path[0] not in idle],
     )
+
+
+def _imply_defaults(rules: BaseRules, fields: dict[str, FormField]) -> None:
+    """Give the fields the defaults that depend on the rules, or on the rest of the sheet."""
+    game = game_of(rules)
+    usual = game.schema.equip(rules, {})[0]
+    for name, value in usual.items():
+        fields[name].default = value
+    for slot in game.part("form").GEAR:
+        others: dict[str, Document] = {}
+        for gear in fields[slot].choices:
+            for name, value in game.schema.equip(rules, {slot: gear})[0].items():
+                if name != slot and value != usual.get(name):
+                    others.setdefault(name, {})[gear] = value
+        for name, values in others.items():
+            fields[name].default_with = fields[name].default_with | {slot: values}
+    for field in fields.values():
+        if field.path[1:]:
+            absent = game.schema.Fighter.model_fields[field.path[0]].default
+            field.default_without = getattr(absent, field.path[1], "")
 
 
 @cache
@@ -93,6 +123,8 @@ def _fields(table: Document, definitions: Document, path: list[str]) -> list[For
                 kind="choice" if "enum" in shape else _KINDS.get(shape.get("type"), "text"),
                 default=stated.get("default"),
                 help=stated.get("description", ""),
+                keys="-" * (shape.get("minimum", 0) < 0),
+                optional={"type": "null"} in stated.get("anyOf", ()),
                 choices={word: word for word in shape.get("enum", ())},
             )
         )

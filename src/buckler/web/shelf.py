@@ -3,19 +3,22 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.requests import ClientDisconnect
 
+from buckler import limits
 from buckler.errors import FileError, IllegalError
 from buckler.files import saved, shelf
 from buckler.files.fight import load_fight
 from buckler.files.fighters import read_fighter
+from buckler.files.gear import bring_table
 from buckler.files.rules import parse_rules, rules_names
 from buckler.files.text import read_text
 from buckler.files.toml import Source
+from buckler.files.writing import differences
 from buckler.games import game_of
-from buckler.games.schema import Complaint, Document
-from buckler.web.drafts import Draft, check_fields, check_file, rules_by_name, rules_in
+from buckler.games.schema import BaseRules, Complaint, Document
+from buckler.web.drafts import Draft, check_fields, check_file, rules_by_name, rules_in, sides_of
 from buckler.web.failures import refusals
 from buckler.words import quoted
 
@@ -46,6 +49,20 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _within_limits(cls, body: Any) -> Any:
+        """Counting is quick. Finding fault with each value is not."""
+        level, values = [body], 0
+        for _ in range(limits.NESTING + 2):
+            inner = [it for it in level if isinstance(it, dict | list)]
+            if not inner:
+                return body
+            if (values := values + sum(map(len, inner))) > limits.FILE_WORDS:
+                raise ValueError(f"has more than the limit of {limits.FILE_WORDS:,} values")
+            level = [each for it in inner for each in (it.values() if isinstance(it, dict) else it)]
+        raise ValueError(f"is nested deeper than the limit of {limits.NESTING}")
+
 
 class Example(BaseModel):
     name: str
@@ -62,6 +79,7 @@ class RulesEntry(BaseModel):
     game: str | None = Field(description="Null for saved rules that cannot be read.")
     description: str = Field(description="One line on them, or on why they cannot be read.")
     playable: bool
+    warnings: list[str] = Field([], description="On saving: how the file was read.")
 
 
 class FightFields(Body):
@@ -70,6 +88,17 @@ class FightFields(Body):
 
 class FighterToSave(FightFields):
     fighter: int = Field(ge=0, description="His place in the fields' `fighters`, from 0.")
+
+
+class FighterToBring(FightFields):
+    fighter: Document = Field(description="His table, as a saved fighter has it.")
+    gear: Document = Field({}, description="His gear tables, likewise.")
+
+
+class Brought(BaseModel):
+    fighter: Document = Field(description="His table, with his gear as this fight will name it.")
+    gear: Document = Field(description="The gear to add to the fight's own tables.")
+    notes: list[str] = Field(description="What became of gear whose name was taken.")
 
 
 class SavedFighter(BaseModel):
@@ -90,16 +119,13 @@ def list_examples() -> list[Example]:
     examples = []
     for name, path in shelf.example_fights().items():
         fight = load_fight(path)
-        sides = {
-            side: [it.name for it in fight.fighters if it.side == side] for side in fight.sides
-        }
         examples.append(
             Example(
                 name=name,
                 title=fight.title,
                 game=game_of(fight.rules).title,
                 rules=fight.rules.name,
-                sides=sides,
+                sides=sides_of(fight),
                 text=read_text(path),
             )
         )
@@ -118,6 +144,15 @@ def read_fight_file(data: Upload, file: str = "fight") -> Draft:
     return check_file(data, file[:200])
 
 
+@router.post("/fights/bring")
+def bring_fighter(body: FighterToBring) -> Brought:
+    """What to add to a fight's fields for a saved fighter to join it with his own numbers."""
+    rules = _rules_with_sound_gear(body.fields)
+    brought = bring_table(body.fighter, body.gear, rules)
+    gear = differences(brought.rules, rules)
+    return Brought(fighter=brought.fighters, gear=gear, notes=list(brought.notes))
+
+
 @router.get("/rules")
 def list_rules() -> list[RulesEntry]:
     """The rules that a fight can name."""
@@ -128,7 +163,9 @@ def list_rules() -> list[RulesEntry]:
 def save_rules_file(data: Upload, name: str, replace: Replace = True) -> RulesEntry:
     """Save a rules file under a name, in place of any saved rules of that name."""
     rules = parse_rules(data, name[:200])
-    return _rules_entry(saved.save_rules(shelf.name_of_file(name), rules, replace=replace))
+    entry = _rules_entry(saved.save_rules(shelf.name_of_file(name), rules, replace=replace))
+    entry.warnings = list(rules.warnings)
+    return entry
 
 
 @router.delete("/rules/{name}", status_code=204, responses=refusals(404))
@@ -153,11 +190,10 @@ def save_fighter(body: FighterToSave, replace: Replace = True) -> SavedFighter:
     table = tables[body.fighter] if isinstance(tables, list) and tables[body.fighter :] else None
     if not isinstance(table, dict):
         raise IllegalError(f"there is no fighter at place {quoted(body.fighter)}")
-    rules, complaints = rules_in(body.fields)[1], list[Complaint]()
+    rules, complaints = _rules_with_sound_gear(body.fields), list[Complaint]()
     one = {key: value for key, value in table.items() if key != "count"}
     fighters = read_fighter(rules, one, ("fighters", body.fighter), complaints)
-    if complaints:
-        raise FileError(Source("", body.fields, {}).problem(*each) for each in complaints)
+    _refuse(body.fields, complaints)
     return SavedFighter(**saved.save_fighter(rules, fighters[0], replace=replace)._asdict())
 
 
@@ -166,6 +202,20 @@ def delete_fighter(id: str) -> None:
     """Delete a saved fighter."""
     if not saved.forget_fighter(id):
         raise HTTPException(404, f"there is no saved fighter {quoted(id)}")
+
+
+def _rules_with_sound_gear(fields: Document) -> BaseRules:
+    """With a faulty table left out, a fighter would get the numbers of the gear beneath it."""
+    complaints: list[Complaint] = []
+    rules = rules_in(fields, complaints)[1]
+    tables = game_of(rules).part("form").GEAR.values()
+    _refuse(fields, [(path, cause) for path, cause in complaints if path[0] in tables])
+    return rules
+
+
+def _refuse(fields: Document, complaints: list[Complaint]) -> None:
+    if complaints:
+        raise FileError(Source("", fields, {}).problem(*each) for each in complaints)
 
 
 def _rules_entry(name: str) -> RulesEntry:

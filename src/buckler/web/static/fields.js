@@ -1,6 +1,6 @@
 // Inputs for the fields that web/forms.py describes, each bound to a place in a plain object.
 
-import { h, newId } from "./dom.js";
+import { fill, h, newId, numeric } from "./dom.js";
 
 export const valueAt = (table, path) => path.reduce((inner, key) => inner?.[key], table);
 
@@ -15,12 +15,21 @@ export function setAt(table, [key, ...rest], value) {
   else table[key] = value;
 }
 
-function control(field, value, id) {
+/** What a field is when nothing is entered, which may depend on the rest of its table. */
+function defaultOf(field, table) {
+  if (field.default_without != null && !table[field.path[0]]) return field.default_without;
+  for (const [other, values] of Object.entries(field.default_with ?? {})) {
+    if (Object.hasOwn(values, table[other])) return values[table[other]];
+  }
+  return field.default;
+}
+
+function control(field, value, usual, id) {
   if (field.kind === "flag") {
-    return h("input", { id, type: "checkbox", checked: Boolean(value ?? field.default) });
+    return h("input", { id, type: "checkbox", checked: Boolean(value ?? usual) });
   }
   if (field.kind === "choice") {
-    const chosen = String(value ?? field.default ?? "");
+    const chosen = String(value ?? usual ?? "");
     const choices =
       field.choices instanceof Map ? field.choices : new Map(Object.entries(field.choices));
     // A value that the rules lack stays in view, beside its error.
@@ -35,18 +44,41 @@ function control(field, value, id) {
   return h("input", {
     id,
     value,
-    placeholder: field.default,
+    placeholder: usual,
     autocomplete: "off",
+    autocorrect: "off",
     spellcheck: "false",
   });
 }
 
-function read(field, input) {
-  if (field.kind === "flag")
-    return input.checked === Boolean(field.default) ? undefined : input.checked;
+function withKeyboard(field, input) {
+  // Lifting a limit takes the word "none", which a number pad cannot type.
+  const worded = field.optional && typeof field.default === "number";
+  const digits = field.kind === "number" ? !worded : Boolean(field.keys);
+  return digits ? numeric(input, field.keys) : input;
+}
+
+function read(field, input, usual) {
+  if (field.kind === "flag") return input.checked === Boolean(usual) ? undefined : input.checked;
   const text = input.value.trim();
   if (text === "") return undefined;
-  return field.kind === "number" && /^[+-]?\d{1,15}$/.test(text) ? Number(text) : text;
+  // Where + is a key, a sign says to change the number, so the sign is kept.
+  const whole = field.keys?.includes("+") ? /^\d{1,15}$/ : /^[+-]?\d{1,15}$/;
+  return field.kind === "number" && whole.test(text) ? Number(text) : text;
+}
+
+// For each table, how its inputs show their defaults again once it has changed.
+const followers = new WeakMap();
+
+function follow(field, table, input) {
+  if (!followers.has(table)) followers.set(table, new Map());
+  followers.get(table).set(field.path.join("."), () => {
+    const usual = defaultOf(field, table);
+    const shown = valueAt(table, field.path) ?? usual;
+    if (field.kind === "flag") input.checked = Boolean(shown);
+    else if (field.kind === "choice") input.value = shown;
+    else input.placeholder = usual ?? "";
+  });
 }
 
 /**
@@ -56,18 +88,21 @@ function read(field, input) {
 export function fieldInput(field, table, { within = [], onchange } = {}) {
   const id = newId();
   const key = JSON.stringify([...within, ...field.path]);
-  const input = control(field, valueAt(table, field.path), id);
+  const input = control(field, valueAt(table, field.path), defaultOf(field, table), id);
+  if (field.default_without != null || Object.keys(field.default_with ?? {}).length)
+    follow(field, table, input);
   input.dataset.key = key;
   input.setAttribute("aria-describedby", `${id}-error ${id}-help`);
   input.addEventListener("input", () => {
-    setAt(table, field.path, read(field, input));
+    setAt(table, field.path, read(field, input, defaultOf(field, table)));
+    followers.get(table)?.forEach((show) => show());
     onchange?.(field);
   });
   const label = h("label", { for: id }, field.label);
   return h(
     `.field.${field.kind}`,
     { "data-path": key, title: field.main && field.help },
-    field.kind === "flag" ? [input, label] : [label, input],
+    field.kind === "flag" ? [input, label] : [label, withKeyboard(field, input)],
     h("p.error", { id: `${id}-error` }),
     h("p.help", { id: `${id}-help`, hidden: Boolean(field.main) || !field.help }, field.help),
   );
@@ -96,6 +131,17 @@ export function showProblems(root, problems) {
     if (causes.has(box)) box.closest("details")?.setAttribute("open", "");
   }
   return unplaced;
+}
+
+/** Fill a fold's `summary` with its title and the fields that are set, so that none is hidden. */
+export function summarize(summary, title, fields, table) {
+  const words = { true: "", false: " off" };
+  const chips = fields
+    .map((field) => [field.label, valueAt(table, field.path)])
+    .filter(([, value]) => value !== undefined)
+    .map(([label, value]) => label + (typeof value === "boolean" ? words[value] : ` ${value}`))
+    .map((text) => [" ", h("span.chip", text.slice(0, 40))]);
+  fill(summary, h("span", title), chips);
 }
 
 export const problemText = ({ line, field, cause }) =>

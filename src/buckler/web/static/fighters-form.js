@@ -1,29 +1,26 @@
 // A fight's fighters as cards of inputs, with saving and reusing them.
 
 import { call, get, post } from "./api.js";
-import { $, button, dialog, fill, h, toast } from "./dom.js";
-import { fieldInputs, showProblems } from "./fields.js";
+import { $, ask, button, dialog, fill, h, toast } from "./dom.js";
+import { fieldInputs, showProblems, summarize } from "./fields.js";
 
 /** One fighter's inputs: the usual ones, and the rest folded away. */
-export function sheetInputs(fields, table, options) {
-  const main = fields.filter((field) => field.main);
+export function sheetInputs(fields, table, options = {}) {
   const naming = (field) => ["name", "side", "count"].includes(field.path[0]);
+  const [main, more] = [true, false].map((kind) => fields.filter((it) => Boolean(it.main) === kind));
+  const summary = h("summary");
+  summarize(summary, "More", more, table);
+  const onchange = (field) => {
+    summarize(summary, "More", more, table);
+    options.onchange?.(field);
+  };
+  const inputs = (some) => fieldInputs(some, table, { ...options, onchange });
+  const explained = (field) =>
+    field.path[0] === "side" ? { ...field, default: field.default ?? "a side of his own" } : field;
   return [
-    fieldInputs(main.filter(naming), table, options),
-    fieldInputs(
-      main.filter((field) => !naming(field)),
-      table,
-      options,
-    ),
-    h(
-      "details",
-      h("summary", "More"),
-      fieldInputs(
-        fields.filter((field) => !field.main),
-        table,
-        options,
-      ),
-    ),
+    inputs(main.filter(naming).map(explained)),
+    inputs(main.filter((field) => !naming(field))),
+    h("details", summary, inputs(more)),
   ];
 }
 
@@ -35,27 +32,46 @@ export function freeName(name, taken) {
   return name;
 }
 
+const described = ({ name, side, ...sheet }) =>
+  Object.entries(sheet)
+    .map(([key, value]) => `${key.replaceAll("_", " ")} ${value?.name ?? value?.dv ?? value}`)
+    .join(" · ");
+
+/** Save a fighter through a route. One of the same name is replaced only if that is wanted. */
+export async function saveAsking(url, content) {
+  const body = structuredClone(content);
+  const saved = await post(`${url}?replace=false`, body).catch(async (error) => {
+    if (!error.taken) throw error;
+    const question = `Replace the saved ${error.taken}?`;
+    const text = "A fighter of that name is saved already. To keep both, rename this one first.";
+    const sure = await ask(question, text, [{ label: "Replace", kind: "danger" }]);
+    return sure && post(url, body);
+  });
+  if (saved) toast(`${saved.fighter.name} is saved.`);
+  return saved;
+}
+
 /** Offer the saved fighters of a game. `use` gets the one that is chosen. */
 export async function chooseSaved(game, use) {
   const { fighters, unreadable } = await get("/api/fighters");
   const rows = fighters
     .filter((saved) => saved.game === game)
     .map((saved) => {
-      const { name, side, ...sheet } = saved.fighter;
-      const summary = Object.entries(sheet).map(
-        ([key, value]) => `${key} ${value?.name ?? value?.dv ?? value}`,
-      );
+      const { name } = saved.fighter;
       const add = () => {
         box.close();
         return use(saved);
       };
       const forget = async () => {
+        const text = "This cannot be undone. Fights that he is in keep him.";
+        if (!(await ask(`Delete the saved ${name}?`, text, [{ label: "Delete", kind: "danger" }])))
+          return;
         await call("DELETE", `/api/fighters/${encodeURIComponent(saved.id)}`);
         row.remove();
       };
       const row = h(
         "li",
-        h(".grow", h("strong", name), h("p.muted", summary.join(" · ").replaceAll("_", " "))),
+        h(".grow", h("strong", name), h("p.muted", described(saved.fighter))),
         button("Add", add, { "aria-label": `Add ${name}` }),
         button("Delete", forget, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
       );
@@ -73,6 +89,10 @@ export async function chooseSaved(game, use) {
  * Call `show(form)` with the `form` of POST /api/fights/check, and `showProblems` with its problems.
  */
 export class FightersForm {
+  // Every card, with those of fighters who were removed and can be put back.
+  #cards = [];
+  #notes = new WeakMap();
+
   constructor(root, fields, onchange) {
     Object.assign(this, { root, fields, onchange });
   }
@@ -81,7 +101,11 @@ export class FightersForm {
   show(form) {
     const same = JSON.stringify(form.fighter) === JSON.stringify(this.form?.fighter);
     this.form = form;
-    if (!same || this.drawn !== this.fields.fighters) this.#draw();
+    if (this.drawn !== this.fields.fighters) {
+      this.drawn = this.fields.fighters;
+      this.#cards = [...this.drawn];
+    } else if (same) return;
+    this.#draw();
   }
 
   /** Returns the problems that are about no fighter's field. */
@@ -89,16 +113,16 @@ export class FightersForm {
     return showProblems(this.root, problems);
   }
 
-  add(fighter) {
-    const { fighters } = this.fields;
-    const name = freeName(
-      String(fighter.name ?? "Fighter"),
-      fighters.map((each) => each.name),
-    );
-    fighters.push({ ...structuredClone(fighter), name });
+  add(fighter, notes = []) {
+    const added = structuredClone(fighter);
+    added.name = freeName(String(fighter.name ?? "Fighter"), this.drawn.flatMap(namesOf));
+    this.drawn.push(added);
+    this.#cards = [...this.drawn];
+    this.#notes.set(added, notes);
     this.#changed();
     $("fieldset:last-of-type input", this.root).select();
     $("fieldset:last-of-type input", this.root).focus();
+    $("fieldset:last-of-type", this.root).scrollIntoView({ block: "center" });
   }
 
   #changed() {
@@ -107,14 +131,11 @@ export class FightersForm {
   }
 
   #draw() {
-    this.drawn = this.fields.fighters;
     const newcomer = () => ({ side: this.drawn.at(-1)?.side, ...this.form.newcomer });
+    const card = (it) => (this.drawn.includes(it) ? this.#card(it) : this.#gap(it));
     fill(
       this.root,
-      h(
-        ".sheets",
-        this.drawn.map((fighter, place) => this.#card(fighter, place)),
-      ),
+      h(".sheets", this.#cards.map(card)),
       h(
         ".row",
         button("Add a fighter", () => this.add(newcomer()), { "data-key": "add" }),
@@ -125,28 +146,42 @@ export class FightersForm {
     );
   }
 
-  #addSaved({ fighter, gear }) {
-    for (const [table, pieces] of Object.entries(gear)) {
-      this.fields[table] = { ...pieces, ...this.fields[table] };
+  async #addSaved({ fighter, gear }) {
+    const brought = await post("/api/fights/bring", { fields: this.fields, fighter, gear });
+    for (const [table, pieces] of Object.entries(brought.gear)) {
+      this.fields[table] = { ...this.fields[table], ...pieces };
     }
-    this.add(fighter);
+    this.add(brought.fighter, brought.notes);
   }
 
-  #card(fighter, place) {
+  /** Put a fighter in the fight, or take him out. His card keeps its place among the others. */
+  #include(fighter, included) {
+    const kept = this.#cards.filter((it) => (it === fighter ? included : this.drawn.includes(it)));
+    this.drawn.splice(0, Infinity, ...kept);
+    this.#changed();
+    const card = $(".sheets", this.root).children[this.#cards.indexOf(fighter)];
+    $(included ? "input" : "button", card).focus({ preventScroll: true });
+  }
+
+  #gap(fighter) {
+    const name = fighter.name ?? "A fighter";
+    // A double click on Remove ends here, and neither removes the next fighter nor undoes itself.
+    const back = (event) => event.detail < 2 && this.#include(fighter, true);
+    return h(
+      ".card.row",
+      button("Put back", back, { "aria-label": `Put back ${name}` }),
+      h("p.muted.grow", `${name} is removed.`),
+    );
+  }
+
+  #card(fighter) {
+    const place = this.drawn.indexOf(fighter);
     const legend = h("legend", fighter.name ?? "Fighter");
     const onchange = () => {
       legend.textContent = fighter.name ?? "Fighter";
       this.onchange();
     };
-    const save = async () => {
-      const saved = await post("/api/fighters", { fields: this.fields, fighter: place });
-      toast(`${saved.fighter.name} is saved.`);
-    };
-    const remove = () => {
-      this.drawn.splice(place, 1);
-      this.#changed();
-      $("[data-key=add]", this.root).focus();
-    };
+    const save = () => saveAsking("/api/fighters", { fields: this.fields, fighter: place });
     return h(
       "fieldset.card.sheet",
       legend,
@@ -154,9 +189,16 @@ export class FightersForm {
         ".row.end",
         button("Save", save, { class: "quiet" }),
         button("Copy", () => this.add(fighter), { class: "quiet" }),
-        button("Remove", remove, { class: ["quiet", "danger"] }),
+        button("Remove", () => this.#include(fighter, false), { class: ["quiet", "danger"] }),
       ),
       sheetInputs(this.form.fighter, fighter, { within: ["fighters", place], onchange }),
+      this.#notes.get(fighter)?.map((note) => h("p.notice.warn", { role: "status" }, note)),
     );
   }
+}
+
+/** The names that a card takes up: with a count of 2, Wolf is also Wolf 1 and Wolf 2. */
+function namesOf({ name, count }) {
+  const length = count > 1 ? Math.min(count, 1000) : 0;
+  return [name, ...Array.from({ length }, (_, place) => `${name} ${place + 1}`)];
 }

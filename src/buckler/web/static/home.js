@@ -1,22 +1,16 @@
 // The home page: saved encounters, the examples, and the rules on the shelf.
 
 import { call, get, post, startEncounter } from "./api.js";
-import { $, attempt, button, dialog, fill, h, pickFile, toast } from "./dom.js";
-import { keepDraft, openFightFile, readFight } from "./draft.js";
+import { $, ask, attempt, button, capital, dialog, fill, h, pickFile, toast } from "./dom.js";
+import { openFightFile, readFight, showRefusedFile, toBuilder } from "./draft.js";
+import { fieldInputs } from "./fields.js";
+import { moment } from "./keeper.js";
 import { exportLink, remove, rename, secondFight } from "./manage.js";
 
-function toBuilder(fields) {
-  keepDraft(fields);
-  location.assign("/build");
-}
-
 function encounterRow(encounter) {
-  const { id, title, rules, round, over, winner, updated } = encounter;
+  const { id, rules_label: rules, round, over, winner, updated, copy } = encounter;
+  const title = copy ? `${encounter.title} (copy ${copy})` : encounter.title;
   const status = over ? (winner ? `${winner} won` : "A draw") : `Round ${round}`;
-  const when = new Date(updated).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
   const resume = over ? "Look back" : "Resume";
   const action = (label, onclick, kind) =>
     button(label, onclick, { class: ["quiet", kind], "aria-label": `${label}: ${title}` });
@@ -25,7 +19,7 @@ function encounterRow(encounter) {
     h(
       ".grow",
       h("a.name", { href: `/encounters/${id}` }, title),
-      h("p.muted", `${status} · ${rules} · ${when} · ${id}`),
+      h("p.muted", `${status} · ${rules} · ${moment(updated)} · ${id}`),
     ),
     action("Rename", () => rename(encounter, showEncounters)),
     exportLink(encounter, "quiet"),
@@ -77,20 +71,11 @@ function exampleCard({ name, title, game, rules, sides, text }) {
 }
 
 function rulesRow({ name, source, game, description }) {
-  const submit = async () => {
-    await call("DELETE", `/api/rules/${encodeURIComponent(name)}`);
-    await showRules();
+  const forget = async () => {
+    const text = "Encounters that were started under these rules keep their own copy.";
+    if (!(await ask(`Delete ${name}?`, text, [{ label: "Delete", kind: "danger" }]))) return;
+    await call("DELETE", `/api/rules/${encodeURIComponent(name)}`).finally(showRules);
   };
-  const forget = () =>
-    dialog(
-      `Delete ${name}?`,
-      h("p", "Encounters that were started under these rules keep their own copy."),
-      {
-        submit,
-        label: "Delete",
-        kind: "danger",
-      },
-    );
   return h(
     "li",
     h(".grow", h("span.name", name), h(game ? "p.muted" : "p.notice.bad", description)),
@@ -104,20 +89,61 @@ async function showRules() {
   fill($("#rules"), (await get("/api/rules")).map(rulesRow));
 }
 
-$("#open").onclick = () => openFightFile(toBuilder);
-$("#import").onclick = () =>
-  pickFile(".json", async (file) => {
-    const { id } = await post(`/api/encounters/import?file=${encodeURIComponent(file.name)}`, file);
-    location.assign(`/encounters/${id}`);
+async function importEncounter(file) {
+  const url = `/api/encounters/import?file=${encodeURIComponent(file.name)}`;
+  const chosen = await post(`${url}&copy=false`, file).catch(async (error) => {
+    if (!error.copy_of) return showRefusedFile(file.name, error);
+    const text = `It is in your list as ${error.copy_of.title}, which stays as it is either way.`;
+    const choice = await ask("This encounter is here already", text, [
+      { label: "Import a copy", value: "copy" },
+      { label: "Open the one here", value: "open", kind: "primary" },
+    ]);
+    return choice && (choice === "copy" ? post(url, file) : error.copy_of);
   });
-$("#add-rules").onclick = () =>
-  pickFile(".toml,.txt", async (file) => {
-    const { name } = await post(`/api/rules?name=${encodeURIComponent(file.name)}`, file);
-    toast(`Saved. A fight can now name the rules "${name}".`);
-    await showRules();
-  });
+  if (chosen) location.assign(`/encounters/${chosen.id}`);
+}
 
-// The list is drawn again when the Back button brings the page out of the browser's cache.
+async function addRules(file) {
+  const save = async (name, replace) => {
+    const saved = await post(`/api/rules?name=${encodeURIComponent(name)}&replace=${replace}`, file);
+    await showRules();
+    fill(
+      $("#rules-news"),
+      saved.warnings.map((warning) => h("p.notice.warn", warning)),
+    );
+    toast(`Saved. A fight can now name the rules "${saved.name}".`);
+  };
+  const confirm = (taken, ...others) =>
+    ask(
+      `Replace the saved rules ${taken}?`,
+      "Fights that name them will get this file's. Encounters that were started keep their own copy.",
+      [...others, { label: "Replace", value: "replace", kind: "danger" }],
+    );
+  const askName = (reason) => {
+    const asked = {};
+    const submit = () =>
+      save(asked.name ?? "", false).catch(async (error) => {
+        if (!error.taken) throw error;
+        return (await confirm(error.taken)) ? save(asked.name, true) : false;
+      });
+    const input = fieldInputs([{ path: ["name"], label: "Name", kind: "text" }], asked);
+    dialog("Name these rules", [reason && h("p.muted", `${capital(reason)}.`), input], { submit });
+  };
+  await save(file.name, false).catch(async (error) => {
+    if (error.status === 422 && !error.problems.length) return askName(error.message);
+    if (!error.taken) return showRefusedFile(file.name, error);
+    const choice = await confirm(error.taken, { label: "Keep both", value: "both" });
+    if (choice === "both") askName();
+    else if (choice) await save(file.name, true);
+  });
+}
+
+$("#open").onclick = () =>
+  openFightFile((fields, _, notes) => toBuilder(fields, notes), { quiet: true });
+$("#import").onclick = () => pickFile(importEncounter);
+$("#add-rules").onclick = () => pickFile(addRules);
+
+// The lists are drawn again when the Back button brings the page out of the browser's cache.
 addEventListener("pageshow", attempt(showEncounters));
+addEventListener("pageshow", attempt(showRules));
 attempt(async () => fill($("#examples"), (await get("/api/examples")).map(exampleCard)))();
-attempt(showRules)();
