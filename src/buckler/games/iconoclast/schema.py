@@ -66,7 +66,7 @@ class Layer(Model):
     capacity: Limit = Field(None, description="What it can soak in all.")
 
 
-FIST = Weapon.model_construct(name="fist", multiplier=1, deflects=False)
+FIST = Weapon(name="fist", multiplier=1, deflects=False)
 
 
 class Options(Model):
