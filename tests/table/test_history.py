@@ -80,7 +80,11 @@ def test_a_correction_drops_from_the_first_answer_that_does_not_fit(start):
         "Wulf attacks Ragnar (morningstar).",
     ]
     assert (fighter(duel, "Wulf")["health"], asked(duel)) == (13, ("Wulf", "action"))
-    assert texts(duel)[-3:] == ["Note: Rain.", *(f"Dropped: {each}" for each in dropped)]
+    assert texts(duel)[-3:] == [
+        "Note: Rain.",
+        f"Dropped: {dropped[0]} (something else is asked at that point: What does Wulf do?)",
+        f"Dropped: {dropped[1]} (it came after a step that was dropped)",
+    ]
 
 
 def test_a_correction_drops_an_answer_that_is_no_longer_legal(start):
@@ -104,7 +108,7 @@ def test_a_correction_never_shows_who_was_hidden(start):
     hide = {"do": "sight", "fighters": "Grendel", "sight": "hidden"}
     duel = start("duel", *HIT, set_("Wulf", name="Grendel"), hide)
     duel.correct(step_of(duel, "4 5 6"), "4 5 1")
-    assert fighter(duel, "Wulf")["sight"] == "hidden"
+    assert fighter(duel, "Grendel")["sight"] == "hidden"
 
 
 @pytest.mark.parametrize("step", [-1, 0, 1, 99, 10**30])

@@ -98,10 +98,11 @@ def test_a_player_knows_his_side_and_whoever_is_open(start):
 def test_a_players_view_has_only_the_listed_fields(start):
     seen = start("duel").player_view(["Ragnar"])
     assert set(seen) == {
-        *("id", "revision", "game", "rules", "round", "fighters"),
+        *("id", "revision", "game", "rules", "rules_label", "round", "approach", "fighters"),
         *("pending", "order", "modifiers", "matrix", "log"),
     }
     assert set(seen["fighters"][1]) == {
+        "id",
         "number",
         "name",
         "side",

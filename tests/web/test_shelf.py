@@ -147,7 +147,7 @@ def test_links_saved_in_format_1_still_work(home):
     access.grant("k3f9", ())
     [file] = (home / "links").iterdir()
     shutil.copy(SAMPLES / "links-format-1.json", file)
-    assert access.find_link("k3f9.sample-token").fighters == (0, 2)
+    assert access.find_link("k3f9.sample-token").fighters == ("f:0", "f:2")
 
 
 def test_a_data_directory_that_cannot_be_written_is_named(home):

@@ -1,5 +1,6 @@
 """buckler encounters"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,8 +13,9 @@ from buckler.cli.shared import (
     OptionsOption,
     RulesOption,
     SeedOption,
-    open_fight,
+    parse_options,
     print_json,
+    warn,
 )
 from buckler.errors import IllegalError
 from buckler.words import printable
@@ -69,7 +71,8 @@ def list_(json: JsonOption = False) -> None:
     for each in summaries:
         state = "under way" if not each.over else f"{each.winner} won" if each.winner else "a draw"
         played = f"{datetime.fromisoformat(each.updated).astimezone():%Y-%m-%d %H:%M}"
-        rows.append([each.id, each.title, each.rules, str(each.round), state, played])
+        title = each.title + f" (copy {each.copy})" * bool(each.copy)
+        rows.append([each.id, title, each.rules_label, str(each.round), state, played])
     say(columns(rows) if summaries else ["No encounters yet. Start one with: buckler play duel"])
 
 
@@ -152,6 +155,14 @@ def export(
 @group.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="An exported encounter.", show_default=False)],
+    copy: Annotated[
+        bool | None,
+        typer.Option(
+            "--copy/--no-copy",
+            help="Whether to import one that is here already. Default: ask; in a script, do.",
+            show_default=False,
+        ),
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Save an exported encounter here, under a new id.
@@ -161,11 +172,25 @@ def import_(
       buckler encounters import bridge.json
     """
     from buckler import limits
-    from buckler.files.text import read_text
+    from buckler.files.text import read_bytes
+    from buckler.table.errors import CopyError
 
+    content = read_bytes(file, limits.ENCOUNTER_BYTES)
+    ask = copy is None and not json and sys.stdin is not None and sys.stdin.isatty()
     with _store() as store:
-        encounter = store.import_(read_text(file, limits.ENCOUNTER_BYTES), str(file))
-        _report_new("Imported", encounter, json)
+        try:
+            encounter = store.import_(content, str(file), copy=not ask and copy is not False)
+        except CopyError as error:
+            if not ask:
+                raise
+            print(f"This encounter is here already, as {_called(**error.copy_of)}.")
+            if not typer.confirm("Import a second copy?"):
+                return print(f"Nothing was imported. {_resuming(error.copy_of['id'])}")
+            encounter = store.import_(content, str(file))
+        first = store.copy_of(encounter.id)
+        copy_of = {"id": first.id, "title": first.title} if first else None
+        told = [f"It is a second copy of {_called(**copy_of)}."] if copy_of and not ask else []
+        _report_new("Imported", encounter, json, told, copy_of=copy_of)
 
 
 @group.command()
@@ -178,6 +203,27 @@ def again(
             "--carry/--fresh", help="Whether wounds and wear carry over.", show_default=False
         ),
     ] = None,
+    side: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A side of FIGHT that joins. Repeatable. Default: all but its heroes.",
+        ),
+    ] = None,
+    survivors: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SIDE", help="A side that goes on. Repeatable. Default: all who are up."
+        ),
+    ] = None,
+    keep_rules: Annotated[
+        bool | None,
+        typer.Option(
+            "--keep-rules/--file-rules",
+            help="The last fight's rules, or FIGHT's. Default: keep house rules.",
+            show_default=False,
+        ),
+    ] = None,
     seed: SeedOption = None,
     rules: RulesOption = None,
     options: OptionsOption = None,
@@ -185,21 +231,42 @@ def again(
 ) -> None:
     """Start a second fight for the survivors. The first encounter is not changed.
 
-    They meet the other fighters of FIGHT, under its rules; with no FIGHT, the beaten sides anew.
+    They meet the foes in FIGHT, which may hold foes only; with no FIGHT, the beaten sides anew.
 
     \b
     Examples:
       buckler encounters again last wolves --carry
       buckler encounters again last --fresh
     """
+    from buckler.files.fight import load_foes
+
     if carry is None:
         raise IllegalError("give --carry to keep wounds and wear, or --fresh to start whole")
-    if fight is None and (rules or options):
-        raise IllegalError("--rules and --option need a FIGHT to apply to")
+    if fight is None and (rules or options or keep_rules is False):
+        raise IllegalError("--rules, --option and --file-rules need a FIGHT to apply to")
+    if keep_rules and (rules or options):
+        raise IllegalError("--keep-rules leaves no place for --rules or --option")
     with _store() as store:
-        loaded = None if fight is None else open_fight(fight, rules, options)
-        first = open_encounter(store, id).id
-        _report_new("Started", store.again(first, loaded, carry=carry, seed=seed), json)
+        first, foes = open_encounter(store, id), None
+        if fight is not None:
+            foes = load_foes(fight, first.fight.rules, rules=rules, options=parse_options(options))
+            warn(*foes.warnings)
+        files = keep_rules is False or rules or options
+        second = store.again(
+            first.id,
+            foes,
+            carry=carry,
+            seed=seed,
+            sides=side or None,
+            survivors=survivors or None,
+            rules="keep" if keep_rules else "file" if files else None,
+        )
+        told = [line.text for line in second.log() if line.kind == "sequel"]
+        sides: dict[str, list[str]] = {}
+        for each in second.fight.fighters:
+            sides.setdefault(each.side, []).append(each.name)
+        lineup = [f"{name}: {', '.join(names)}" for name, names in sides.items()]
+        _report_new("Started", second, json, lineup + told, notes=told)
 
 
 def _store() -> "Store":
@@ -214,7 +281,18 @@ def _report(done: str, id: str, title: str, json: bool) -> None:
     print(f"{done} {id}: {printable(title)}")
 
 
-def _report_new(done: str, encounter: "Encounter", json: bool) -> None:
+def _report_new(
+    done: str, encounter: "Encounter", json: bool, told: list[str], **fields: object
+) -> None:
+    if json:
+        return print_json({"id": encounter.id, "title": encounter.title, **fields})
     _report(done, encounter.id, encounter.title, json)
-    if not json:
-        print(f"To play it: buckler play --resume {encounter.id}")
+    print(*(f"  {printable(line)}" for line in told), _resuming(encounter.id), sep="\n")
+
+
+def _called(id: str, title: str) -> str:
+    return f'"{printable(title)}" ({id})'
+
+
+def _resuming(id: str) -> str:
+    return f"To play it: buckler play --resume {id}"

@@ -9,11 +9,12 @@ import typer
 from buckler import limits
 from buckler.cli import play_screen as screen
 from buckler.cli.play_outlook import Forecaster
-from buckler.cli.play_typing import HELP, read_correction, read_line
+from buckler.cli.play_typing import HELP, as_typed, read_correction, read_line, unheeded
 from buckler.cli.shared import print_json
 from buckler.errors import BucklerError, TooLargeError, UnreadableError
 from buckler.games.schema import Document
 from buckler.table import Encounter, NotFoundError, StorageError
+from buckler.table.errors import Reading, ReadingsError
 from buckler.table.names import pick
 
 _ROLLS_LISTED = 8
@@ -26,6 +27,8 @@ class Loop:
         self.state: Document = {}
         self.forecaster = Forecaster(self._forecast_ready)
         self._last_step: int | None = None
+        # What a person's next line can choose among, and how to go on with his choice.
+        self._doubt: tuple[tuple[Reading, ...], Callable[[str], None]] | None = None
 
     def run(self) -> None:
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -72,6 +75,9 @@ class Loop:
         """Act on a line. Returns what to show besides the state."""
         if len(line) >= limits.REQUEST_BYTES:
             raise TooLargeError(f"a line has at most {limits.REQUEST_BYTES:,} characters")
+        doubt, self._doubt = self._doubt, None
+        if doubt and (chosen := self._settle(line.strip(), *doubt)) is not None:
+            return chosen
         first, _, rest = line.strip().partition(" ")
         requests: dict[str, Callable[[str], list[str]]] = {
             "help": lambda _: HELP.splitlines(),
@@ -84,11 +90,45 @@ class Loop:
         if request := requests.get(first.lower()):
             return {"message": request(rest.strip())}
         revision, doing = self.state["revision"], read_line(line, self.state)
-        if "do" in doing:
-            self.encounter.overrule(doing, revision=revision)
-        else:
-            self.encounter.answer(doing, revision=revision)
-        return {}
+        doing = doing if self.json else as_typed(line, doing)
+
+        def act(dice: str | None) -> None:
+            if "do" in doing:
+                self.encounter.overrule(
+                    doing | ({"faces": dice} if dice else {}), revision=revision
+                )
+            else:
+                self.encounter.answer(doing | ({"answer": dice} if dice else {}), revision=revision)
+
+        said = self._asking(act) + ([] if self.json else unheeded(doing))
+        return {"message": said} if said else {}
+
+    def _asking(self, act: Callable[[str | None], None]) -> list[str]:
+        """Act. If dice have two readings, ask; or tell which was taken, if nobody can be asked."""
+        try:
+            act(None)
+        except ReadingsError as doubt:
+            faces, total = doubt.readings
+            if self.at_keyboard:
+                self._doubt = doubt.readings, act
+                return [f"{screen.sentence(str(doubt))} Type f for the faces, or t for the total."]
+            act(total.answer)
+            return [f"Taken as the {total.label.lower()}. For the faces, write {faces.answer}."]
+        return []
+
+    def _settle(
+        self, line: str, readings: tuple[Reading, ...], act: Callable[[str], None]
+    ) -> Document | None:
+        """Take a line as the choice of a reading, if it is one."""
+        if not line:
+            # Enter would roll the dice that have just been thrown.
+            self._doubt = readings, act
+            return {"message": ["Type f or t, or the dice again."]}
+        for reading in readings:
+            if reading.label.lower().startswith(line.lower()) or line == reading.answer:
+                act(reading.answer)
+                return {}
+        return None
 
     def _sheet(self, name: str) -> list[str]:
         if not name:
@@ -103,8 +143,12 @@ class Loop:
 
     def _fix(self, text: str) -> list[str]:
         if text:
-            self.encounter.correct(*read_correction(text), revision=self.state["revision"])
-            return []
+            (step, faces), revision = read_correction(text), self.state["revision"]
+
+            def act(dice: str | None) -> None:
+                self.encounter.correct(step, dice or faces, revision=revision, typed=not self.json)
+
+            return self._asking(act)
         rolls = [line for line in self.state["log"] if line["dice"]][-_ROLLS_LISTED:]
         how = "To correct one, type fix, its number and the true faces."
         return [*screen.numbered(rolls), how] if rolls else ["Nothing has been rolled lately."]
@@ -131,6 +175,8 @@ class Loop:
         screen.say(extra.get("message", []))
         if "error" in extra:
             screen.say([screen.sentence(extra["error"])], fg="red")
+        if self._doubt:
+            return typer.echo(screen.CURSOR, nl=False)
         screen.prompt(self.state, whole=old.get("revision") != self.state["revision"])
 
     def _news(self) -> list[Document]:

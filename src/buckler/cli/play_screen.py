@@ -44,13 +44,13 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
 def changes(state: Document, news: list[Document], first: bool) -> None:
     """What has happened, and where it leaves everyone if there is something to choose."""
     if first:
-        say([f"{state['title']} ({state['rules']}), encounter {state['id']}"], bold=True)
+        say([f"{state['title']}, under {state['rules_label']}; encounter {state['id']}"], bold=True)
         say(["Type help for the commands.", ""], dim=True)
     last_cell = next((line for line in reversed(news) if line["kind"] == "cell"), None)
     matrix = state.get("matrix")
     for line in news:
         say([f"  {line['text']}"], bold=line["kind"] in ("round", "down", "end"))
-        if line is last_cell and matrix and (matrix["cell"] or {}).get("outcome"):
+        if line is last_cell and matrix and matrix["cells"]:
             say((f"      {row}" for row in _matrix(matrix)), dim=True)
     if first or state["pending"]["kind"] != "roll":
         heading, *rest = board(state)
@@ -121,8 +121,9 @@ def outlook(result: Document) -> list[str]:
         for option, it in result["choices"].items()
     ]
     close = ", but too close to the next for the sample to tell" * result["close"]
+    note = [result["note"]] if result.get("note") else []
     best = [f"Best: {result['best']}{close}."] if result["best"] else []
-    return [f"Chance of winning ({how}): {wins}.", *columns(rows), *best]
+    return [f"Chance of winning ({how}): {wins}.", *columns(rows), *best, *note]
 
 
 def _fighter(fighter: Document, asked: bool) -> list[str]:
@@ -166,12 +167,17 @@ def _beat(beat: Document) -> list[str]:
 
 
 def _matrix(matrix: Document) -> list[str]:
-    levels, cell = matrix["levels"], matrix["cell"]
-    rows = [["", *(f" {level}" for level in levels)]]
+    """The matrix with the cells that were just rolled, and beside each row whose they were."""
+    levels, rolled = matrix["levels"], matrix["cells"]
+    rows = [["", *(f" {level}" for level in levels), ""]]
     for attack, outcomes in zip(levels, matrix["rows"], strict=True):
-        lit = cell["defense"] if attack == cell["attack"] else None
-        cells = zip(levels, outcomes, strict=True)
-        rows.append([attack, *(f"[{it}]" if level == lit else f" {it} " for level, it in cells)])
+        lit = [cell for cell in rolled if cell["attack"] == attack]
+        marked = [
+            f"[{it}]" if any(cell["defense"] == level for cell in lit) else f" {it} "
+            for level, it in zip(levels, outcomes, strict=True)
+        ]
+        whose = [f"{it['attacker']} at {it['defender']}: {it['outcome']}" for it in lit]
+        rows.append([attack, *marked, _some(whose) * (len(rolled) > 1)])
     return columns(rows)
 
 

@@ -8,25 +8,28 @@ from buckler import limits
 from buckler.errors import UnreadableError
 from buckler.games.schema import Document
 from buckler.table.answers import is_faces
-from buckler.table.names import pick, spelled
+from buckler.table.names import matches, spelled
 from buckler.words import plain_signs, quoted
 
 HELP = """\
 Answers
   a gob 2 | dodge | def        a choice; the start of a word or a name is enough
-  2 2 3 | 223 | 25             the faces as thrown, or their total where that is enough
+  2 2 3 | 223 | total 11       the faces as thrown, or their total where that is enough
   Enter | r                    roll this for me | roll the whole exchange
   a Orc rear -2 unseen         on an attack: side, rear, a modifier, unseen, nocover, +1d
   dodge cost 1 | 25 mod -10    a reaction's cost | a modifier to one roll
   other Fireball check cost 2  something else, with a roll and a cost in health if wanted
+  other leap check 4d          the same, with a roll on four dice
 Going back
   undo | redo                  also u
   fix | fix 12 2 2 4           list the last rolls | correct the roll of step 12
 Overruling (a side's name stands for its fighters; part names with commas)
   set Orc health=5 prone=yes   any field that `show Orc` lists
+  set Orc health=+3 dx-=1      a change; health==-3 sets a number below zero
   damage Orcs 2d+1             or an amount; add `direct` to pass armor, `rolled 3 4` for faces
-  heal Orc 3
-  mod darkness -2              add attack or defense, `on Orcs`, `for 3` rounds | end darkness
+  heal Orc 3                   or dice; at most to full health
+  mod darkness -2              add attack or defense, `on Orcs`, `for 3` rounds
+  end darkness | end blur on Orc
   turn Orc                     he acts now
   add name=Troll st=30 dx=10   any fields of a fight file; end with `hidden` to hide him
   remove Orc | note TEXT
@@ -37,19 +40,30 @@ Looking
   outlook                      the chance of winning from here, and the best choice
   quit                         everything is saved already"""
 
-_FIELD = re.compile(r"(?:^| )([a-z_][\w.-]*) ?= ?", re.IGNORECASE)
+_FIELD = re.compile(r"(?:^| )([a-z_][\w.-]*?) ?([-+−–]?)= ?", re.IGNORECASE)
 _SIGNED = "[-+−–][0-9]{1,9}"
 _DAMAGE = re.compile(r"(?P<who>.+) (?P<dice>[0-9]\S*|d[-+−0-9%]\S*|d)", re.IGNORECASE)
-_ROLLED = re.compile(r" rolled ([0-9 ,]+)$", re.IGNORECASE)
+_ROLLED = re.compile(r" rolled ((?:total |= ?)?[0-9 ,]+)$", re.IGNORECASE)
 _DIRECT = re.compile(r" direct(?=$| rolled )", re.IGNORECASE)
 _MODIFIER = re.compile(
     rf"(?P<name>.+?) (?P<amount>{_SIGNED})(?: (?P<rolls>attack|defen[sc]e|all))?"
     r"(?: on (?P<who>.+?))?(?: for (?P<rounds>[0-9]+)(?: rounds?)?)?(?: on (?P<also>.+))?",
     re.IGNORECASE,
 )
+_ROUNDS = r" for [0-9]+(?: rounds?)?"
+_EARLY = re.compile(
+    rf"(?P<name>.+?)(?P<early>{_ROUNDS}| on (?P<who>.{{1,400}}?)(?:{_ROUNDS})?)"
+    rf" (?P<amount>{_SIGNED}(?: (?:attack|defen[sc]e|all))?)(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_HIDDEN = re.compile(r"(?:^| )hidden(?=$| [\w.-]+ ?=)", re.IGNORECASE)
+_CHECK_DICE = r"check (?:on |with )?(?P<check_dice>[0-9]+) ?(?:d6?|dice)"
+# In the middle of a note, only these can be nothing but the referee's word.
+_IN_A_NOTE = re.compile(rf"(?:^| )(?:{_CHECK_DICE}|cost (?P<cost>[0-9]+))(?= )", re.IGNORECASE)
+_LIKE_A_WORD = re.compile(rf"(?<!\S)(?:check|costs?|{_SIGNED}|[0-9]*d[0-9%]+|[0-9]+d)\b", re.I)
 _WORD = re.compile(
     r"(?:^| )(?:(?:from (?:the )?)?(?P<from>side|rear)|(?P<unseen>unseen)|(?P<no_cover>no ?cover)"
-    r"|\+(?P<extra_dice>[0-9]+)d|cost (?P<cost>[0-9]+)|(?P<check>check)"
+    rf"|\+(?P<extra_dice>[0-9]+)d|cost[ =](?P<cost>[0-9]+)|{_CHECK_DICE}|(?P<check>check)"
     rf"|(?P<mod>mod )?(?P<modifier>{_SIGNED}))$",
     re.IGNORECASE,
 )
@@ -71,6 +85,23 @@ def read_line(line: str, state: Document) -> Document:
     if overrule is None:
         raise UnreadableError(f"write it like this: {first.lower()} {example}")
     return overrule
+
+
+def as_typed(line: str, doing: Document) -> Document:
+    """What `read_line` gave, marked as a person's unless he wrote it in JSON."""
+    takes_it = doing.get("do") in (None, "set", "damage", "heal", "end-modifier")
+    return doing | {"typed": True} if takes_it and not line.lstrip().startswith("{") else doing
+
+
+def unheeded(doing: Document) -> list[str]:
+    """A word on what stayed in the note of `other`, though it looks like the referee's word."""
+    note = doing.get("note")
+    if not (isinstance(note, str) and (found := _LIKE_A_WORD.findall(note))):
+        return []
+    return [
+        f"{quoted(' '.join(found))} is only part of the note. If it was meant to count, undo, "
+        "and put it last: other leap check 4d -2 cost 1"
+    ]
 
 
 def read_correction(text: str) -> tuple[int, str]:
@@ -101,14 +132,21 @@ def _answer(text: str, names: list[str], kind: str) -> Document:
         # Among dice, a signed number is more likely a slip than a modifier.
         if word == "modifier" and not match["mod"] and (not before or is_faces(before)):
             break
-        if word in words:
-            raise UnreadableError(f"{word.replace('_', ' ')} is given twice")
-        flag = word in ("unseen", "no_cover", "check")
-        words[word], text = flag or plain_signs(match[word]), before
+        _take(words, word, word in ("unseen", "no_cover", "check") or plain_signs(match[word]))
+        text = before
+    while other and (match := _IN_A_NOTE.search(text)) and match.lastgroup:
+        _take(words, match.lastgroup, match[match.lastgroup])
+        text = text[: match.start()] + text[match.end() :]
     if other:
         words = {"health_cost" if word == "cost" else word: it for word, it in words.items()}
         return {"answer": "other", "note": text.partition(" ")[2]} | words
     return {"answer": text} | words
+
+
+def _take(words: Document, word: str, value: object) -> None:
+    if word in words:
+        raise UnreadableError(f"{word.replace('_', ' ')} is given twice")
+    words[word] = value
 
 
 def _names(text: str, state: Document) -> list[str]:
@@ -119,8 +157,11 @@ def _names(text: str, state: Document) -> list[str]:
 def _fields(text: str) -> tuple[str, Document]:
     """What comes before `key=value ...`, and those pairs. A value may hold spaces."""
     head, *parts = _FIELD.split(text)
-    fields = dict(zip(parts[::2], (value.strip('"') for value in parts[1::2]), strict=True))
-    if len(fields) < len(parts) // 2:
+    fields = {
+        key: f"{sign}=" * bool(sign) + value.strip('"')
+        for key, sign, value in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    }
+    if len(fields) < len(parts) // 3:
         raise UnreadableError("a field is given twice")
     return head, fields
 
@@ -131,7 +172,9 @@ def _set(text: str, _: Document) -> Document | None:
 
 
 def _add(text: str, _: Document) -> Document | None:
-    shown = text.removesuffix(" hidden")
+    # After `=` it is a value, and before the fields it may be all of a name.
+    whole_name = _fields(text)[0].lower() == "hidden" and "name" not in _fields(text)[1]
+    shown = text if whole_name else _HIDDEN.sub("", text).strip()
     name, fields = _fields(shown)
     if not fields or (name and "name" in fields):
         return None
@@ -157,15 +200,29 @@ def _damage(text: str, state: Document) -> Document | None:
 
 
 def _heal(text: str, state: Document) -> Document | None:
-    if not (match := re.fullmatch(r"(.+) ([0-9]{1,6})", text)):
-        return None
-    fighters = {each["name"]: each for each in state["fighters"]}
-    hurt = fighters[pick(match[1], fighters, "fighter")]
-    health = max(hurt["health"], min(hurt["health"] + int(match[2]), hurt["max_health"]))
-    return {"do": "set", "fighter": hurt["name"], "fields": {"health": health}}
+    overrule = _damage(text, state)
+    return overrule | {"do": "heal"} if overrule and overrule.pop("armor") else None
+
+
+def _end(text: str, state: Document) -> Document | None:
+    name, on, whom = text.rpartition(" on ")
+    if not on or spelled(text, (each["name"] for each in state["modifiers"])):
+        return {"do": "end-modifier", "name": text}
+    if whom.lower() != "everyone":
+        return {"do": "end-modifier", "name": name, "fighters": _names(whom, state)}
+    general = {each["name"]: each["id"] for each in state["modifiers"] if not each["fighters"]}
+    if len(found := matches(name, general)) == 1:
+        return {"do": "end-modifier", "id": general[found[0]]}
+    everyone = [each["id"] for each in state["fighters"]]
+    return {"do": "end-modifier", "name": name, "fighters": everyone}
 
 
 def _modifier(text: str, state: Document) -> Document | None:
+    # `blur on Wulf -2` is no modifier called "blur on Wulf", though `hold on tight +1` is one.
+    known = [each[key] for each in state["fighters"] for key in ("name", "side")]
+    early = _EARLY.fullmatch(text)
+    if early and all(matches(name.strip(), known) for name in _names(early["who"] or "", state)):
+        text = early.expand(r"\g<name> \g<amount>\g<early>\g<rest>")
     if not (match := _MODIFIER.fullmatch(text)) or (match["who"] and match["also"]):
         return None
     return {
@@ -194,7 +251,7 @@ _COMMANDS: dict[str, tuple[str, Reader]] = {
     "damage": ("Orc 2d+1", _damage),
     "heal": ("Orc 3", _heal),
     "mod": ("darkness -2 attack on Orcs for 3", _modifier),
-    "end": ("darkness", _saying("end-modifier", "name")),
+    "end": ("darkness", _end),
     "turn": ("Orc", _saying("turn", "fighter")),
     "add": ("name=Troll side=Orcs st=30 dx=10", _add),
     "remove": ("Orc", _about("remove")),

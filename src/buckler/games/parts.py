@@ -10,6 +10,7 @@ from buckler.games.odds import Odds
 from buckler.games.play import Machine, Tactics
 from buckler.games.referee import Board, Referee
 from buckler.games.schema import Schema
+from buckler.games.stored import Stored
 
 
 class Parts(NamedTuple):
@@ -27,3 +28,4 @@ class Parts(NamedTuple):
     card: Card
     anydice: AnyDice
     starter: Starter
+    stored: Stored

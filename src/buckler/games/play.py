@@ -1,6 +1,6 @@
 """The interface of a game as a pure state machine: what it asks, and what it is told."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from buckler.dice import Dice, Throw
@@ -68,6 +68,7 @@ class Word(NamedTuple):
     check: bool = False
     health_cost: int = 0
     note: str = ""
+    check_dice: int | None = None
 
     def only(self, allowed: Iterable[str], answer: str) -> None:
         """Refuse a word that would mean nothing for this answer."""
@@ -98,6 +99,7 @@ class Modifier(NamedTuple):
     rolls: Literal["all", "attack", "defense"] = "all"
     fighters: tuple[int, ...] = ()
     last_round: int | None = None
+    id: str = ""
 
 
 class Event(NamedTuple):
@@ -138,14 +140,22 @@ def working(terms: Sequence[Term]) -> str:
     return f"{total(terms)} ({', '.join([f'{name} {base}', *changes])})"
 
 
-def lasting(modifiers: Iterable[Modifier], round: int, log: list[Event]) -> tuple[Modifier, ...]:
+def modifier_ended(name: str, fighters: Iterable[str]) -> str:
+    whose = ", ".join(fighters)
+    return f"{name} ends on {whose}." if whose else f"{name} ends."
+
+
+def lasting(
+    modifiers: Iterable[Modifier], round: int, log: list[Event], name: Callable[[int], str] = str
+) -> tuple[Modifier, ...]:
     """The modifiers that still hold in `round`. The end of the others is logged."""
     kept = []
     for each in modifiers:
         if each.last_round is None or each.last_round >= round:
             kept.append(each)
         else:
-            log.append(Event("modifier", each.fighters, f"{each.name} ends."))
+            text = modifier_ended(each.name, map(name, each.fighters))
+            log.append(Event("modifier", each.fighters, text))
     return tuple(kept)
 
 

@@ -131,10 +131,10 @@ def attack_json(odds: Pairing) -> Document:
     }
 
 
-def other_choice(cost: str, against: str, success: Fraction) -> Choice:
+def other_choice(cost: str, against: str, success: Fraction, *words: str) -> Choice:
     summary = f"a check against {against} succeeds {rough_percent(success)}"
     odds = {"success": chance_json(success)}
-    return Choice("other", "Something else", cost, summary, odds, OTHER_WORDS)
+    return Choice("other", "Something else", cost, summary, odds, (*OTHER_WORDS, *words))
 
 
 def damage_event(name: str, fighter: int, amount: int, stops: list[Term], health: Term) -> Event:

@@ -3,10 +3,11 @@
 from itertools import groupby
 
 from buckler.errors import BucklerError
+from buckler.files.arguments import expect
 from buckler.files.writing import fight_text
 from buckler.games.schema import Fight
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.recipe import FIGHT_FILE, command_line, fight_files, lineup, rules_label
+from buckler.reports.recipe import FIGHT_FILE, command_line, fight_files, lineup
 from buckler.reports.results import render
 from buckler.shown import Format
 from buckler.table import Encounter
@@ -18,13 +19,14 @@ def log_text(encounter: Encounter, format: Format = "text") -> str:
 
 
 def log_report(encounter: Encounter) -> Report:
-    fight = encounter.fight
+    fight = expect("encounter", encounter, Encounter, "an encounter").fight
     blocks: list[Block] = [lineup(fight)]
     for number, lines in groupby(encounter.log(), lambda line: line.round):
         # The heading says what a round's first line would.
         told = [line.text for line in lines if line.text.rstrip(".") != f"Round {number}"]
         blocks += [Heading(f"Round {number}"), Items(told)] if told else []
-    auto = [f"--auto={it['name']}" for it in encounter.document()["fighters"] if it["auto"]]
+    state = encounter.document()
+    auto = [f"--auto={it['name']}" for it in state["fighters"] if it["auto"]]
     again: list[Block] = [
         Heading("To repeat this"),
         Text(
@@ -34,9 +36,7 @@ def log_report(encounter: Encounter) -> Report:
         *(Code(f"# {name}\n{text}", "toml") for name, text in _files(fight)),
         Code(command_line(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]), "sh"),
     ]
-    return Report(
-        f"{encounter.title}, under {rules_label(fight.rules)}", blocks, None, lambda: again
-    )
+    return Report(f"{encounter.title}, under {state['rules_label']}", blocks, None, lambda: again)
 
 
 def _files(fight: Fight) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """From what a person types to an option or a throw."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, Field
@@ -12,11 +12,13 @@ from buckler.errors import AmbiguousError, IllegalError, UnreadableError
 from buckler.files.fields import match_keys
 from buckler.games.play import ATTACK, NO_WORD, Facing, Word
 from buckler.games.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
+from buckler.table.errors import Reading, ReadingsError
 from buckler.table.names import either, matches, spelled
 from buckler.table.overrules import Text, checked
 from buckler.words import find, fold, plain_signs, quoted, unknown
 
 _FACES = re.compile(r"[0-9]{1,100}(?:(?:[ ,;]+|[-+/]| [-+/] )[0-9]{1,9})*")
+_TOTAL = re.compile(r"(?:total|=) ?([0-9]{1,9})", re.IGNORECASE)
 _ATTACK = re.compile(r"(a|at|att|atta|attac|attack)(?:[: ]+(.*))?", re.IGNORECASE)
 
 
@@ -49,6 +51,12 @@ class Reply(Model):
         0, description="The health that `other` costs."
     )
     note: Text = Field("", description="What `other` is.")
+    check_dice: Annotated[int, Field(ge=1, le=limits.DICE), WHOLE] | None = Field(
+        None, description="TFT: `other` needs a roll on so many dice."
+    )
+    typed: Flag = Field(
+        False, description="A person typed it: dice that have two readings are refused."
+    )
 
     @property
     def word(self) -> Word:
@@ -78,7 +86,8 @@ class Total(Throw):
 
 
 def is_faces(text: str) -> bool:
-    return bool(_FACES.fullmatch(plain_signs(text)))
+    text = plain_signs(text)
+    return bool(_FACES.fullmatch(text) or _TOTAL.fullmatch(text))
 
 
 def faces_text(throw: Throw) -> str:
@@ -87,26 +96,48 @@ def faces_text(throw: Throw) -> str:
     return str(throw.total) if bare else " ".join(map(str, throw.faces))
 
 
-def read_throw(text: str, dice: Dice, alike: int = 0) -> Throw:
-    """Read `2 2 3`, `2,2,3`, `223`, `00` or a total, for dice of which `alike` may match."""
+def read_throw(text: str, dice: Dice, alike: int = 0, typed: bool = False) -> Throw:
+    """Read `2 2 3`, `2,2,3`, `223`, `00` or a total, for dice of which `alike` may match.
+
+    What could be faces or a total is the total; but if a person `typed` it, he is asked.
+    """
     name = dice._replace(add=0)
     if not is_faces(text):
         raise UnreadableError(f"{quoted(text)} is not a roll; give the faces of {name}")
     numbers = re.findall("[0-9]+", plain_signs(text))
     if len(numbers) == 1 and dice.number > 1:
-        if dice.number <= int(numbers[0]) <= dice.number * dice.sides:
-            return _total(int(numbers[0]), dice, alike)
-        if len(numbers[0]) != dice.number or dice.sides > 10:
+        (digits,) = numbers
+        stated = _TOTAL.fullmatch(plain_signs(text))
+        packed = not stated and len(digits) == dice.number and dice.sides <= 10
+        if dice.number <= int(digits) <= dice.number * dice.sides:
+            if typed and packed:
+                _ask_if_faces(digits, dice)
+            return _total(int(digits), dice, alike)
+        if not packed:
             raise IllegalError(f"{name} cannot show {quoted(text)}")
-        numbers = list(numbers[0])
+        numbers = list(digits)
     if len(numbers) != dice.number:
         raise IllegalError(f"the roll is {name}, but {len(numbers)} faces were given")
-    highest = {10: "0", 100: "00"}.get(dice.sides)
-    faces = tuple(dice.sides if number == highest else int(number) for number in numbers)
+    faces = _faces(numbers, dice)
     for face in faces:
         if not 1 <= face <= dice.sides:
             raise IllegalError(f"a d{dice.sides} has no face {quoted(face)}")
     return Throw(sum(faces), faces)
+
+
+def _faces(numbers: Iterable[str], dice: Dice) -> tuple[int, ...]:
+    highest = {10: "0", 100: "00"}.get(dice.sides)
+    return tuple(dice.sides if number == highest else int(number) for number in numbers)
+
+
+def _ask_if_faces(digits: str, dice: Dice) -> None:
+    faces, total = _faces(digits, dice), int(digits)
+    if all(1 <= face <= dice.sides for face in faces):
+        spaced, said = (gap.join(map(str, faces)) for gap in (" ", " and "))
+        raise ReadingsError(
+            f"is {digits} the faces {said}, or a total of {total}?",
+            (Reading(f"Faces {said}", spaced), Reading(f"Total {total}", f"total {total}")),
+        )
 
 
 def _total(total: int, dice: Dice, alike: int) -> Throw:

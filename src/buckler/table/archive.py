@@ -5,23 +5,26 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from buckler import limits
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
 from buckler.files.fields import match_keys, validate
+from buckler.files.kinds import expecting
 from buckler.files.text import decode, refusal
 from buckler.files.toml import field_name
 from buckler.games import game_of
 from buckler.games.play import Lot, Word
 from buckler.games.schema import WHOLE, Complaint, Document, Model
 from buckler.table.answers import read_reply
-from buckler.table.connection import FORMAT
 from buckler.table.database import Head, dumps
-from buckler.table.moment import Moment, adapter, changes, patched, whole
+from buckler.table.ids import is_fighter_id
+from buckler.table.moment import Moment
 from buckler.table.names import roll_call
 from buckler.table.overrules import Text
+from buckler.table.parts import changes, patched, whole
 from buckler.table.steps import Step
+from buckler.table.stored import FORMAT, STEP
 from buckler.words import printable, quoted
 
 _MARK = "buckler encounter"
@@ -32,7 +35,7 @@ Count = Annotated[int, Field(ge=0, lt=2**62), WHOLE]
 
 class _File(Model):
     file: str
-    format: Annotated[int, Field(ge=FORMAT, le=FORMAT), WHOLE]
+    format: Annotated[int, Field(ge=1, le=FORMAT), WHOLE]
     title: Text
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     draws: Count
@@ -54,7 +57,9 @@ def write(head: Head, rows: Iterable[tuple[str, int | None, str]]) -> str:
 def read(content: str | bytes, file: str) -> tuple[Head, list[Step], Moment]:
     """A file's steps and present moment, once every moment in it has been found playable."""
     complaints: list[Complaint] = []
-    fields = match_keys(_parse(content, file), _File.model_fields, (), complaints)
+    with expecting(content, file, "encounter"):
+        document = _parse(content, file)
+    fields = match_keys(document, _File.model_fields, (), complaints)
     saved = validate(_File, fields, (), complaints)
     if saved is None or complaints:
         raise FileError(Problem(file, field_name(path), cause) for path, cause in complaints)
@@ -105,11 +110,12 @@ def _follow(old: Moment | None, number: int, record: Any, present: int) -> tuple
     """One step of the file, and the moment after it."""
     _check_values(record, 0)
     try:
-        step: Step = adapter(Step).validate_python(record if isinstance(record, dict) else None)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = (Step._fields[it] if type(it) is int else it for it in fault["loc"][:1])
-        raise IllegalError(printable(": ".join([*map(str, place), fault["msg"]]))[:300]) from None
+        step: Step = STEP.read(record)
+        rolled = step.dice
+    except ValueError as error:
+        raise IllegalError(printable(str(error))[:300]) from None
+    if rolled and not step.faces:
+        raise IllegalError("has dice, but no faces")
     if step.number != number or (step.kind == "start") != (old is None):
         raise IllegalError("is out of order")
     if step.struck is not None and not number < step.struck <= present:
@@ -156,6 +162,9 @@ def _check_moment(moment: Moment, old: Moment | None) -> None:
             raise IllegalError(cause)
     if len(roll_call(state)) < len(moment.present):
         raise IllegalError("has two fighters of one name")
+    ids = [*moment.ids, *(each.id for each in state.modifiers)]
+    if len(set(ids)) < len(ids) or not all(map(is_fighter_id, moment.ids)):
+        raise IllegalError("has two fighters or modifiers of one id, or a faulty id")
     named = [*moment.auto, *moment.hidden, *moment.open]
     named += [who for each in state.modifiers for who in each.fighters]
     if not all(who in everyone for who in named) or len(state.modifiers) > limits.MODIFIERS:

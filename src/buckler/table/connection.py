@@ -5,15 +5,15 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from buckler.table.errors import StorageError
-
-FORMAT = 1
-"""The version of the database's tables, and of an exported encounter."""
+from buckler.table.stored import FORMAT
 
 _WAIT_SECONDS = 20
-_SCHEMA = (
+# What each format adds to the one before.
+_FIRST = (
     """CREATE TABLE encounters (
         id TEXT PRIMARY KEY, title TEXT, seed INTEGER, revision INTEGER, draws INTEGER,
         floor INTEGER, step INTEGER, top INTEGER,
@@ -23,8 +23,8 @@ _SCHEMA = (
     """CREATE TABLE steps (
         encounter TEXT, number INTEGER, kind TEXT, lead INTEGER, struck INTEGER,
         record TEXT, before TEXT, after TEXT, PRIMARY KEY (encounter, number))""",
-    f"PRAGMA user_version = {FORMAT}",
 )
+_SECOND = ("CREATE TABLE sequels (encounter TEXT, earlier TEXT)",)
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_READONLY: "the file or its disk is read-only",
@@ -90,11 +90,10 @@ class Connection:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise StorageError(f"{self.path} was saved by a later buckler; upgrade this one")
-        if not version:
-            if not write:
-                return _blank()
-            for statement in _SCHEMA:
-                db.execute(statement)
+        if write and version < FORMAT:
+            _upgrade(db, version)
+        elif not version:
+            return _blank()
         return db
 
     def _connect(self) -> sqlite3.Connection:
@@ -125,6 +124,10 @@ def _blank() -> sqlite3.Connection:
     """A stand-in with no encounters, so that reading never has to create the file."""
     db = sqlite3.connect(":memory:", isolation_level=None)
     db.execute("BEGIN")
-    for statement in _SCHEMA:
-        db.execute(statement)
+    _upgrade(db, 0)
     return db
+
+
+def _upgrade(db: sqlite3.Connection, version: int) -> None:
+    for statement in chain(*(_FIRST, _SECOND)[version:], [f"PRAGMA user_version = {FORMAT}"]):
+        db.execute(statement)

@@ -1,69 +1,183 @@
 """Correcting an earlier roll: the one thing that plays steps again."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from buckler.errors import BucklerError, IllegalError
-from buckler.games.play import Decision, End, Event, Lot, Roll
+from buckler.files.gear import own_gear
+from buckler.games.play import End, Event, Lot, Roll
 from buckler.games.schema import Document
-from buckler.table.answers import read_reply, read_throw
-from buckler.table.moment import patched
-from buckler.table.overrules import read_overrule
+from buckler.table import overrules as do
+from buckler.table.answers import faces_text, read_reply, read_throw
+from buckler.table.moment import Moment
+from buckler.table.names import pick_fighter, pick_fighters
+from buckler.table.parts import patched
 from buckler.table.run import Run
 from buckler.table.steps import Step, prompt_of
 
-# These bear on no prompt, and to drop one could give away what the referee hides.
-_ALWAYS_KEPT = ("note", "sight", "auto")
+_LATER = "it came after a step that was dropped"
 
 
-def correct(run: Run, number: int, since: list[Step], faces: str) -> list[str]:
-    """Give step `number`, the first of `since`, other faces. Returns the answers dropped."""
-    no_roll = IllegalError(f"step {number} is not a roll in the log")
-    if not since or since[0].number != number or since[0].kind != "answer" or since[0].struck:
-        raise no_roll
+class Dropped(str):
+    """A step that a correction could not keep, in the log's words, with the `reason`."""
+
+    reason: str
+
+
+class _Pinned(NamedTuple):
+    """An overrule that names all by their ids, with the id of what it brings into the fight."""
+
+    ruling: do.AnyOverrule
+    id: str | None = None
+
+
+def correct(run: Run, number: int, since: list[Step], faces: str, typed: bool) -> list[Dropped]:
+    """Give step `number`, the first of `since`, other faces. Returns the steps dropped."""
+    if not since or since[0].number != number or since[0].struck or not since[0].dice:
+        raise IllegalError(f"step {number} is not a roll in the log")
     patch: Document = {}
     for step in reversed(since):
         patch |= step.before
-    was_hidden = run.moment.hidden
-    moment, wrong = patched(run.moment, patch), since[0]
-    asked = moment.machine.pending(moment.state)
-    if not isinstance(asked, Roll):
-        raise no_roll
-    throw = read_throw(read_reply(faces).answer, asked.dice, asked.alike)
-    whose = f"{moment.state.name(asked.fighter)}'s {asked.purpose} roll"
-    text = f"Correction: {whose} of {wrong.answer} in round {wrong.round} was really {throw}."
-    run.record("correction", moment, [Event("correction", (), text)], corrects=number)
-    run.give(throw, wrong.word)
-    dropped: list[str] = []
-    for step in since[1:]:
-        if step.struck or step.kind not in ("answer", "lot", "overrule"):
-            continue
-        always = isinstance(step.answer, dict) and step.answer.get("do") in _ALWAYS_KEPT
-        kept = (always or not dropped) and _play_again(run, step)
-        if not kept and step.kind != "lot":
-            dropped.append(_describe(step))
+    old, moment = run.moment, patched(run.moment, patch)
+    _roll_anew(run, moment, since[0], read_reply(faces).answer, typed)
+    dropped: list[Dropped] = []
+    in_step = True
+    for step, before, after in _later(moment, since):
+        in_turn = step.kind != "overrule" or isinstance(step.answer, do.GiveTurn)
+        try:
+            if in_turn and not in_step:
+                raise IllegalError(_LATER)
+            if step.kind == "overrule":
+                _rule_again(run, step.answer, before, after)
+            else:
+                _answer_again(run, step)
+        except BucklerError as error:
+            if step.kind != "lot":
+                dropped.append(_dropped(step, str(error)))
+                # Prompts know fighters by their places, which shift if one never joins.
+                in_step &= not (in_turn or isinstance(step.answer, do.AddFighter))
     if dropped:
         # Whoever was hidden stays so, even if the step that hid him could not be kept.
-        hidden = {*run.moment.hidden, *(who for who in run.moment.present if who in was_hidden)}
-        listed = [Event("dropped", (), f"Dropped: {each}") for each in dropped]
-        run.record("remark", run.moment._replace(hidden=tuple(sorted(hidden))), listed)
+        now, secret = run.moment, {old.ids[who] for who in old.hidden}
+        hidden = {*now.hidden, *(who for who in now.present if now.ids[who] in secret)}
+        listed = [Event("dropped", (), f"Dropped: {it} ({it.reason})") for it in dropped]
+        run.record("remark", now._replace(hidden=tuple(sorted(hidden))), listed)
     return dropped
 
 
-def _play_again(run: Run, step: Step) -> bool:
+def _roll_anew(run: Run, moment: Moment, wrong: Step, faces: str, typed: bool) -> None:
+    asked, ruling = moment.machine.pending(moment.state), wrong.answer
+    if isinstance(ruling, do.Rolled) and (dice := ruling.thrown):
+        throw, whose = read_throw(faces, dice, typed=typed), f"the roll to {ruling.verb}"
+    elif isinstance(asked, Roll) and wrong.kind == "answer":
+        throw = read_throw(faces, asked.dice, asked.alike, typed)
+        whose = f"{moment.state.name(asked.fighter)}'s {asked.purpose} roll"
+    else:
+        raise IllegalError(f"step {wrong.number} is not a roll in the log")
+    text = f"Correction: {whose} of {wrong.faces} in round {wrong.round} was really {throw}."
+    run.record("correction", moment, [Event("correction", (), text)], corrects=wrong.number)
+    if isinstance(ruling, do.DealDamage | do.Heal):
+        run.overrule(ruling.model_copy(update={"faces": faces_text(throw)}))
+    else:
+        run.give(throw, wrong.word)
+
+
+def _later(moment: Moment, since: list[Step]) -> Iterator[tuple[Step, Moment, Moment]]:
+    """The steps to play again; an overrule with the moments that it first led from and to."""
+    patch: Document = {}
+    for step in since:
+        wanted = step is not since[0] and not step.struck
+        if wanted and step.kind == "overrule":
+            before = patched(moment, patch)
+            moment, patch = patched(before, step.after), {}
+            yield step, before, moment
+        else:
+            patch |= step.after
+            if wanted and step.kind in ("answer", "lot"):
+                yield step, moment, moment
+
+
+def _answer_again(run: Run, step: Step) -> None:
     if step.kind != "lot":
         run.draw_lots()
     asked = run.pending()
-    try:
-        if isinstance(step.answer, dict):
-            run.overrule(read_overrule(step.answer))
-        elif isinstance(asked, End) or prompt_of(run.moment, asked) != step.prompt:
-            return False
-        elif isinstance(asked, Roll):
-            run.give(read_throw(str(step.answer), asked.dice, asked.alike), step.word)
-        elif isinstance(asked, Lot | Decision):
-            run.give(step.answer if isinstance(step.answer, int) else str(step.answer), step.word)
-    except BucklerError:
-        return False
-    return True
+    if isinstance(asked, End):
+        raise IllegalError("the fight is over by then")
+    if prompt_of(run.moment, asked) != step.prompt:
+        question = (
+            "" if isinstance(asked, Lot) else run.moment.board.question(run.moment.state, asked)
+        )
+        raise IllegalError(f"something else is asked at that point: {question}")
+    if isinstance(asked, Roll):
+        run.give(read_throw(str(step.answer), asked.dice, asked.alike), step.word)
+    else:
+        run.give(step.answer if isinstance(step.answer, int) else str(step.answer), step.word)
 
 
-def _describe(step: Step) -> str:
-    return step.events[0].text if step.events else f"the choice {step.answer}."
+def _rule_again(run: Run, ruling: object, before: Moment, after: Moment) -> None:
+    if not isinstance(ruling, do.AnyOverrule):
+        raise IllegalError("it is no overrule")
+    for again, id in list(_pinned(ruling, before, after, run.moment)):
+        run.draw_lots()
+        run.overrule(again, id)
+
+
+def _pinned(
+    ruling: do.AnyOverrule, before: Moment, after: Moment, now: Moment
+) -> Iterator[_Pinned]:
+    """What does to the same fighters and modifiers, `now`, what the overrule did then."""
+    if isinstance(ruling, do.AddFighter):
+        for who in range(len(before.ids), len(after.ids)):
+            sheet = after.fight.fighters[who]
+            gear = own_gear(after.fight.rules, sheet) or None
+            whole = {"fighter": sheet.model_dump(mode="json"), "gear": gear}
+            yield _Pinned(ruling.model_copy(update=whole), after.ids[who])
+    elif isinstance(ruling, do.EndModifier):
+        if not (ends := list(_ends(before, after, now))):
+            raise IllegalError("that modifier is not in force by then")
+        yield from ends
+    elif isinstance(ruling, do.SetFields | do.GiveTurn):
+        (id,) = _still_there(before, (pick_fighter(before.state, ruling.fighter, before.ids),), now)
+        yield _Pinned(ruling.model_copy(update={"fighter": id}))
+    elif isinstance(ruling, do.Note):
+        yield _Pinned(ruling)
+    else:
+        named = pick_fighters(before.state, ruling.fighters, ids=before.ids)
+        ruling = ruling.model_copy(update={"fighters": _still_there(before, named, now)})
+        known = {it.id for it in before.state.modifiers}
+        started = next((it.id for it in after.state.modifiers if it.id not in known), None)
+        if isinstance(ruling, do.AddModifier) and named:
+            # In format 1, a modifier ended its namesake on other fighters too.
+            yield from _ends(before, after, now, spared=named)
+        yield _Pinned(ruling, started)
+
+
+def _ends(
+    before: Moment, after: Moment, now: Moment, spared: tuple[int, ...] = ()
+) -> Iterator[_Pinned]:
+    """An end to each modifier that is in force `now`, as far as it ended between two moments."""
+    left, in_force = ({it.id: it for it in each.state.modifiers} for each in (after, now))
+    for old in before.state.modifiers:
+        if old.id not in in_force or left.get(old.id) == old:
+            continue
+        if old.id in left:
+            freed = {*old.fighters}.difference(left[old.id].fighters, spared)
+            if freed:
+                ids = _still_there(before, tuple(sorted(freed)), now)
+                yield _Pinned(do.EndModifier.model_validate({"id": old.id, "fighters": ids}))
+        elif not {*spared}.issuperset(old.fighters or [-1]):
+            yield _Pinned(do.EndModifier.model_validate({"id": old.id}))
+
+
+def _still_there(before: Moment, fighters: tuple[int, ...], now: Moment) -> tuple[str, ...]:
+    present = {now.ids[who] for who in now.present}
+    ids = tuple(before.ids[who] for who in fighters if before.ids[who] in present)
+    if fighters and not ids:
+        raise IllegalError(f"{before.names(fighters)} would not be in the fight")
+    return ids
+
+
+def _dropped(step: Step, reason: str) -> Dropped:
+    dropped = Dropped(step.events[0].text if step.events else f"the choice {step.answer}.")
+    dropped.reason = reason
+    return dropped

@@ -3,20 +3,26 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from buckler import limits
 from buckler.games.play import End
 from buckler.games.schema import Document
 from buckler.table.connection import Connection
 from buckler.table.errors import NotFoundError, StaleError, StorageError
-from buckler.table.moment import Moment, adapter, changes, plain
+from buckler.table.moment import Moment
+from buckler.table.parts import changes, whole
 from buckler.table.steps import Step
+from buckler.table.stored import STEP
 from buckler.words import quoted
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _LAST = 2**62
+_LEADS = "SELECT number FROM steps WHERE encounter = ? AND lead AND number"
 
 
 class Head(NamedTuple):
@@ -33,7 +39,10 @@ class Head(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """An encounter in a list. `updated` is an ISO 8601 time in UTC."""
+    """An encounter in a list. `updated` is an ISO 8601 time in UTC.
+
+    `copy` is 2 for the second of an encounter's copies here, and so on; else None.
+    """
 
     id: str
     title: str
@@ -43,6 +52,8 @@ class Summary(NamedTuple):
     over: bool
     winner: str | None
     updated: str
+    rules_label: str = ""
+    copy: int | None = None
 
 
 class Database(Connection):
@@ -57,10 +68,91 @@ class Database(Connection):
     def summaries(self) -> list[Summary]:
         with self.reading() as db:
             rows = db.execute(
-                "SELECT id, title, rules, round, step, over, winner, updated"
-                " FROM encounters ORDER BY updated DESC"
-            )
-            return [Summary(*row)._replace(over=bool(row[5])) for row in rows]
+                "SELECT id, title, rules, round, step, over, winner, updated, seed"
+                " FROM encounters ORDER BY rowid"
+            ).fetchall()
+            seeds, copies, listed = Counter(row[-1] for row in rows), Counter[Hashable](), []
+            for *row, seed in rows:
+                summary = Summary(*row)._replace(over=bool(row[5]), rules_label=row[2])
+                # One damaged encounter must not keep the others from being listed.
+                with suppress(StorageError):
+                    label = self._part(summary.id, "label") or self.opening(summary.id).rules_label
+                    summary = summary._replace(rules_label=label)
+                    if seeds[seed] > 1:
+                        copies[same := (seed, self._origin(summary.id))] += 1
+                        summary = summary._replace(copy=copies[same] if copies[same] > 1 else None)
+                listed.append(summary)
+        return sorted(listed, key=lambda it: it.updated, reverse=True)
+
+    def opening(self, id: str) -> Moment:
+        """The moment at which an encounter began."""
+        return whole(self.since(self.head(id), 0, 0)[0].after)
+
+    def first_copy(self, seed: int, opening: Moment) -> Head | None:
+        """The first encounter here that began so, however it has been played or renamed since."""
+        with self.reading() as db:
+            query = "SELECT id FROM encounters WHERE seed = ? ORDER BY rowid"
+            for (id,) in db.execute(query, (seed,)).fetchall():
+                with suppress(StorageError):
+                    if self._origin(id) == (opening.origin or opening):
+                        return self.head(id)
+        return None
+
+    def _origin(self, id: str) -> Hashable:
+        """What copies have in common. In format 1, that is only how they began."""
+        return self._part(id, "origin") or self.opening(id)
+
+    def _part(self, id: str, name: str) -> Any:
+        query = "SELECT value FROM parts WHERE encounter = ? AND name = ?"
+        with self.reading() as db:
+            row = db.execute(query, (id, name)).fetchone()
+        return row and _loads(row[0])
+
+    def earlier(self, id: str) -> list[str]:
+        return self._sequels("SELECT earlier FROM sequels WHERE encounter = ? ORDER BY rowid", id)
+
+    def with_later(self, id: str) -> list[tuple[str, bool]]:
+        """An encounter and those that it led to, the last played first, and which are over."""
+        with self.reading() as db:
+            ids = [id, *self._sequels("SELECT encounter FROM sequels WHERE earlier = ?", id)]
+            query = "SELECT updated, id, over FROM encounters WHERE id = ?"
+            rows = [row for each in ids for row in db.execute(query, (each,))]
+        return [(each, bool(over)) for _, each, over in sorted(rows, reverse=True)]
+
+    def _sequels(self, query: str, id: str) -> list[str]:
+        with self.reading() as db:
+            # A file of format 1 gets the table when it is first written.
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            return [it for (it,) in db.execute(query, (id,))] if version > 1 else []
+
+    def may_have_discarded(self, id: str) -> bool:
+        """False if every revision is accounted for by steps that are still here, and one rename."""
+        query = "SELECT count(*), total(number > ?) FROM steps WHERE encounter = ? AND lead"
+        with self.reading() as db:
+            head = self.head(id)
+            done, undone = db.execute(query, (head.step, id)).fetchone()
+        return head.revision - 1 - done - undone not in (0, 1)
+
+    def overrules(self, id: str) -> list[Step]:
+        query = "SELECT record FROM steps WHERE encounter = ? AND kind = 'overrule'"
+        with self.reading() as db:
+            return [_step(record) for (record,) in db.execute(query, (id,))]
+
+    def with_cells(self, head: Head) -> list[Step]:
+        """The steps that read a matrix, since the last thing that a person did."""
+        with self.reading() as db:
+            rows = db.execute(
+                "SELECT record FROM steps WHERE encounter = ? AND number BETWEEN ? AND ?"
+                """ AND instr(record, '"kind":"cell"') ORDER BY number DESC LIMIT ?""",
+                (head.id, self._last_lead(head) or 0, head.step, limits.FIGHTERS),
+            ).fetchall()
+        return [_step(record) for (record,) in reversed(rows)]
+
+    def _last_lead(self, head: Head) -> int | None:
+        with self.reading() as db:
+            query = f"{_LEADS} <= ? ORDER BY number DESC LIMIT 1"
+            row = db.execute(query, (head.id, head.step)).fetchone()
+        return row[0] if row else None
 
     def parts(self, id: str) -> Document:
         with self.reading() as db:
@@ -93,15 +185,13 @@ class Database(Connection):
 
     def turn(self, head: Head, forward: bool) -> list[Step]:
         """The steps that one redo, or else one undo, takes."""
-        leads = "SELECT number FROM steps WHERE encounter = ? AND lead AND number"
         with self.reading() as db:
             if forward:
-                query = f"{leads} > ? ORDER BY number LIMIT 1"
+                query = f"{_LEADS} > ? ORDER BY number LIMIT 1"
                 row = db.execute(query, (head.id, head.step + 1)).fetchone()
                 return self.since(head, head.step + 1, row[0] - 1 if row else head.top)
-            query = f"{leads} <= ? ORDER BY number DESC LIMIT 1"
-            row = db.execute(query, (head.id, head.step)).fetchone()
-            return self.since(head, row[0]) if row else []
+            lead = self._last_lead(head)
+            return [] if lead is None else self.since(head, lead)
 
     def rows(self, head: Head) -> list[tuple[str, int | None, str]]:
         """Each step's record, `struck` and `after`, as they are saved."""
@@ -109,7 +199,7 @@ class Database(Connection):
         with self.reading() as db:
             return db.execute(query, (head.id,)).fetchall()
 
-    def create(self, head: Head, steps: Sequence[Step], moment: Moment) -> str:
+    def create(self, head: Head, steps: Sequence[Step], moment: Moment, follows: str = "") -> str:
         """Save a new encounter that stands at `head.step`, and return its id."""
         floor = next((step.number - 1 for step in steps if step.lead), steps[-1].number)
         rows = [_row(step) for step in steps]
@@ -125,6 +215,8 @@ class Database(Connection):
             )
             _move(db, head, changes(None, moment)[1], moment)
             _insert(db, id, rows)
+            led_here = [*self.earlier(follows), follows] if follows else []
+            db.executemany("INSERT INTO sequels VALUES (?, ?)", ((id, it) for it in led_here))
         return id
 
     def append(self, head: Head, steps: Sequence[Step], moment: Moment) -> None:
@@ -153,6 +245,7 @@ class Database(Connection):
     def delete(self, id: str) -> None:
         with self.writing() as db:
             db.execute("DELETE FROM encounters WHERE id = ?", (id,))
+            db.execute("DELETE FROM sequels WHERE encounter = ?", (id,))
             db.execute("DELETE FROM parts WHERE encounter = ?", (id,))
             db.execute("DELETE FROM steps WHERE encounter = ?", (id,))
 
@@ -170,7 +263,7 @@ def _loads(text: str) -> Any:
 
 def _step(record: str) -> Step:
     try:
-        step: Step = adapter(Step).validate_json(record)
+        step: Step = STEP.read(json.loads(record))
     except ValueError:
         raise StorageError("a saved step is damaged") from None
     return step
@@ -181,7 +274,7 @@ def _bounded(number: int) -> int:
 
 
 def _row(step: Step) -> tuple[Any, ...]:
-    record = plain(step._replace(struck=None, before={}, after={}))
+    record = STEP.write(step._replace(struck=None, before={}, after={}))
     texts = map(dumps, (record, step.before, step.after))
     return step.number, step.kind, step.lead, step.struck, *texts
 

@@ -1,13 +1,16 @@
 """The referee's state document.
 
     id, revision, title, game, rules, seed, round, beat (Iconoclast only), can_undo, can_redo
-    fighters   those not removed: {number, name, side, health, max_health, down, weapon (held),
+    rules_label  the rules' name, marked if they were edited
+    approach   the rounds that are left before the sides meet, counting this one
+    fighters   those not removed: {id, number, name, side, health, max_health, down, weapon (held),
                conditions: [text], gear: [text], numbers: {label: n}, auto, sight,
                fields: {name: value}}
     editable   what the overrule `set` can change, with the values in each fighter's `fields`:
-               [{name, kind: number|flag|choice|text, choices (of a choice), help}]
+               [{name, kind: number|flag|choice|text, choices (of a choice), signed (of a
+               bonus), help}]
     order      the names of those yet to go in this round or beat, the next first
-    modifiers  [{name, amount, rolls, fighters: [name] (none: everyone), last_round}]
+    modifiers  [{id, name, amount, rolls, fighters: [name] (none: everyone), last_round}]
     pending    always with `kind`, and with `text`, the question in words:
         decision  fighter, purpose (action|defend|reaction), foe, options: [{id, label, cost (text),
                   summary (the odds as text), odds (or null), words (the Reply fields that apply)}]
@@ -16,9 +19,10 @@
         end       winner (a side, or null)
                `paused` is true if tactics have stopped in a fight that goes nowhere; an empty
                answer lets them go on.
-    matrix     under a matrix: {levels: ["CS", ...], rows: [[outcome]], cell}, where `cell` is null
+    matrix     under a matrix: {levels: ["CS", ...], rows: [[outcome]], cell, cells}. `cell` is null
                or the last rolled {attack: "S", defense: "F", outcome}; `defense` and `outcome`
-               are null between the two rolls
+               are null between the two rolls. `cells` has all that were rolled since the last thing
+               that a person did, each with its `attacker` and `defender`
     timeline   in Iconoclast, the six beats from the present one on: [{round, beat, kind:
                action|reaction, acting: [name], lost: [name], blows: [{sender, target, damage,
                unseen}] (that land in it)}]
@@ -38,7 +42,7 @@ from buckler.games.referee import Card
 from buckler.games.schema import Document
 from buckler.table import sheets
 from buckler.table.database import Head
-from buckler.table.moment import Moment
+from buckler.table.moment import Moment, Seat
 from buckler.table.steps import Step, lines
 
 RECENT_STEPS = 40
@@ -51,6 +55,7 @@ class Scene:
     head: Head
     moment: Moment
     recent: list[Step]
+    with_cells: list[Step]
 
     @cached_property
     def cards(self) -> dict[int, Card]:
@@ -65,6 +70,10 @@ class Scene:
     @cached_property
     def asked(self) -> Decision | Roll | End:
         return self.moment.asked()
+
+    @cached_property
+    def rules_label(self) -> str:
+        return self.moment.rules_label
 
     def document(self) -> Document:
         moment, head, state = self.moment, self.head, self.moment.state
@@ -88,7 +97,7 @@ class Scene:
             "pending": pending,
             "order": [state.name(who) for who in self.order],
             "modifiers": [modifier(state, each, everyone) for each in state.modifiers],
-            **moment.board.drawing(state, moment.cell and moment.cell.data, everyone, everyone),
+            **self.drawing(Seat(everyone, everyone, everyone)),
             "log": [line._asdict() for line in lines(self.recent)],
             "can_undo": head.step > head.floor,
             "can_redo": head.step < head.top,
@@ -96,13 +105,45 @@ class Scene:
         }
 
     def heading(self) -> Document:
-        rules = self.moment.fight.rules
-        named = {"id": self.head.id, "revision": self.head.revision}
-        return named | {"game": rules.game, "rules": rules.name} | self.moment.clock
+        moment, fight = self.moment, self.moment.fight
+        return {
+            "id": self.head.id,
+            "revision": self.head.revision,
+            "game": fight.rules.game,
+            "rules": fight.rules.name,
+            "rules_label": self.rules_label,
+            **moment.clock,
+            "approach": max(0, fight.approach + 1 - moment.state.round),
+        }
+
+    def drawing(self, seat: Seat) -> Document:
+        """The game's own fields, as far as one in this seat may see them."""
+        moment, (mine, visible, known) = self.moment, seat
+        cell = (
+            moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
+        )
+        drawn = moment.board.drawing(moment.state, cell, visible, known)
+        if "matrix" in drawn:
+            drawn["matrix"]["cells"] = [
+                {key: (event.data or {}).get(key) for key in ("attack", "defense", "outcome")}
+                | dict(
+                    zip(
+                        ("attacker", "defender"),
+                        map(moment.state.name, event.fighters),
+                        strict=True,
+                    )
+                )
+                for step in self.with_cells
+                for event in step.events
+                if event.kind == "cell" and len(event.fighters) == 2
+                if (visible.difference(step.hidden) | mine).issuperset(event.fighters)
+            ]
+        return drawn
 
     def fighter(self, who: int, numbers: bool) -> Document:
         state, card = self.moment.state, self.cards[who]
         seen = {
+            "id": self.moment.ids[who],
             "number": who,
             "name": state.name(who),
             "side": state.fight.fighters[who].side,

@@ -4,20 +4,22 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from buckler.errors import IllegalError
+from buckler.files.arguments import whole_of
 from buckler.games.schema import Document, Fight
 from buckler.table import player as players
 from buckler.table.answers import Reply, read_reply
-from buckler.table.correction import correct
+from buckler.table.correction import Dropped, correct
 from buckler.table.database import Database
 from buckler.table.document import RECENT_STEPS, Scene
 from buckler.table.errors import ForbiddenError, StaleError
-from buckler.table.moment import Moment, patched, whole
+from buckler.table.moment import Moment
 from buckler.table.overrules import AnyOverrule, read_overrule
+from buckler.table.parts import patched, whole
 from buckler.table.run import Run
 from buckler.table.steps import Line, lines
 
 Player = Collection[str | int]
-"""A player's own fighters, each by his exact name or by his `number`, which a rename keeps."""
+"""A player's own fighters, each by his `id`, which is his alone, or his exact name or `number`."""
 
 
 class Encounter:
@@ -116,17 +118,21 @@ class Encounter:
         """Leave fighters or sides to their tactics, or take them back. It is an overrule."""
         self.overrule({"do": "auto", "fighters": fighters, "on": on}, revision=revision)
 
-    def correct(self, step: int, faces: str, *, revision: int | None = None) -> list[str]:
-        """Give an earlier roll other faces, in one step. Returns the answers that it drops.
+    def correct(
+        self, step: int, faces: str, *, revision: int | None = None, typed: bool = False
+    ) -> list[Dropped]:
+        """Give an earlier roll other faces, in one step. Returns the steps that it drops.
 
         `step` is that of a log line that has `dice`. Later answers are kept for as long as each
-        meets the same prompt and is legal.
+        meets the same prompt and is legal, and overrules if they still can be made. Each text
+        that is returned has a `reason`. With `typed`, faces that have two readings are refused.
         """
+        step = whole_of("step", step)
         with self._database.reading():
             scene = self._scene(revision)
             since = self._database.since(scene.head, step)
         run = Run(scene.head, scene.moment)
-        dropped = correct(run, step, since, faces)
+        dropped = correct(run, step, since, faces, typed)
         self._save(run)
         return dropped
 
@@ -172,5 +178,5 @@ class Encounter:
                 else:
                     moment = whole(self._database.parts(self.id))
                 recent = self._database.standing(head, -1, None, RECENT_STEPS)
-                scene = self._latest = Scene(head, moment, recent)
+                scene = self._latest = Scene(head, moment, recent, self._database.with_cells(head))
             return scene

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from buckler.errors import AmbiguousError, IllegalError
 from buckler.games.play import State
+from buckler.table.ids import is_fighter_id
 from buckler.words import fold, quoted, unknown
 
 _LISTED = 12
@@ -58,19 +59,31 @@ def roll_call(state: State) -> dict[str, int]:
     return {sheets[who].name: who for who, body in enumerate(state.bodies) if not body.gone}
 
 
-def pick_fighter(state: State, text: str) -> int:
+def pick_fighter(state: State, text: str, ids: Sequence[str] = ()) -> int:
+    """The fighter whom a name, or one of `ids`, stands for."""
     present = roll_call(state)
+    if text in ids and not state.bodies[ids.index(text)].gone:
+        return ids.index(text)
+    if is_fighter_id(text) and text not in present:
+        raise IllegalError("that fighter is not in the fight")
     return present[pick(text, present, "fighter")]
 
 
-def pick_fighters(state: State, texts: Iterable[str], sides_first: bool = False) -> tuple[int, ...]:
-    """The fighters that names of fighters and of sides stand for, in file order."""
+def pick_fighters(
+    state: State, texts: Iterable[str], sides_first: bool = False, ids: Sequence[str] = ()
+) -> tuple[int, ...]:
+    """The fighters that ids, and names of fighters and of sides, stand for, in file order."""
     fighters = {name: [who] for name, who in roll_call(state).items()}
     sides: dict[str, list[int]] = {}
     for (who,) in fighters.values():
         sides.setdefault(state.fight.fighters[who].side, []).append(who)
     groups = fighters | sides if sides_first else sides | fighters
-    chosen = (groups[pick(text, groups, "fighter or side")] for text in texts)
+    chosen = (
+        [pick_fighter(state, text, ids)]
+        if is_fighter_id(text)
+        else groups[pick(text, groups, "fighter or side")]
+        for text in dict.fromkeys(texts)
+    )
     return tuple(sorted({who for group in chosen for who in group}))
 
 

@@ -1,19 +1,21 @@
 """What the referee can rule at any moment. As JSON, each is an object that `do` names.
 
-Wherever `fighters` are asked for, a side's name stands for all of its fighters.
+Wherever `fighters` are asked for, a side's name stands for all of its fighters. A fighter's `id`
+serves in place of his name.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from buckler import limits
+from buckler.dice import Dice, parse_dice
 from buckler.errors import IllegalError, UnreadableError
 from buckler.files.fields import tidy, validate
 from buckler.files.toml import field_name
-from buckler.games.schema import Bonus, Complaint, Flag, Model, Name, Positive, one_of
-from buckler.words import find, printable, quoted, unknown
+from buckler.games.schema import WHOLE, Bonus, Complaint, Flag, Model, Name, Positive, one_of
+from buckler.words import find, plain_signs, printable, quoted, unknown
 
 Sight = Literal["hidden", "seen", "open"]
 Rolls = Literal["all", "attack", "defense"]
@@ -37,6 +39,14 @@ def _read_names(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _few(table: object) -> object:
+    # Before its entries are checked, which takes time for each.
+    if isinstance(table, Mapping) and len(table) > limits.GEAR:
+        raise ValueError(f"has more than the limit of {limits.GEAR} entries")
+    return table
+
+
+Table = Annotated[dict[Name, Any], BeforeValidator(_few)]
 Text = Annotated[str, BeforeValidator(_read_text)]
 Names = Annotated[tuple[Name, ...], Field(max_length=limits.FIGHTERS), BeforeValidator(_read_names)]
 
@@ -46,21 +56,56 @@ class SetFields(Model):
 
     do: Literal["set"] = "set"
     fighter: Name
-    fields: dict[Name, Any] = Field(description='Such as {"health": 5, "armor.dv": 3}.')
+    fields: Table = Field(
+        description='Such as {"health": 5, "armor.dv": 3}. "+=3" and "-=3" change a number.'
+    )
+    typed: Flag = Field(
+        False, description='A person typed it: "+3" changes a number that is no bonus; "=-3" sets.'
+    )
 
 
-class DealDamage(Model):
-    """Deal damage outside any attack. One roll serves for all of `fighters`."""
+class Rolled(Model):
+    """An overrule whose amount may come from dice."""
 
-    do: Literal["damage"] = "damage"
+    verb: ClassVar[str]
+
     fighters: Names
     dice: Text = Field(description='Dice such as "2d-1", or a plain amount.')
     faces: Text = Field("", description="The faces as thrown. Default: the program rolls.")
+    typed: Flag = Field(False, description="A person typed `faces`: two readings are refused.")
+
+    @property
+    def thrown(self) -> Dice | None:
+        """Its dice, unless it has a plain amount."""
+        text = plain_signs(self.dice)
+        return None if text.isascii() and text.isdigit() else parse_dice(text)
+
+
+class DealDamage(Rolled):
+    """Deal damage outside any attack. One roll serves for all of `fighters`."""
+
+    verb = "deal damage"
+
+    do: Literal["damage"] = "damage"
     armor: Flag = Field(True, description="Whether armor and cover stop any of it.")
 
 
+class Heal(Rolled):
+    """Raise health, at most to full, by `amount` or by `dice`. One roll serves for all."""
+
+    verb = "heal"
+
+    do: Literal["heal"] = "heal"
+    amount: Annotated[int, Field(ge=0, le=limits.HEALTH), WHOLE] | None = None
+    dice: Text = Field("", description='Dice such as "1d+1", or a plain amount.')
+
+    @property
+    def thrown(self) -> Dice | None:
+        return super().thrown if self.dice else None
+
+
 class AddModifier(Model):
-    """Start a named modifier to rolls, or replace the one of this name."""
+    """Start a named modifier to rolls, in place of any of this name on the same fighters."""
 
     do: Literal["modifier"] = "modifier"
     name: Name
@@ -71,10 +116,13 @@ class AddModifier(Model):
 
 
 class EndModifier(Model):
-    """End a named modifier."""
+    """End the modifier with this `id`, or else all of this `name`."""
 
     do: Literal["end-modifier"] = "end-modifier"
-    name: Name
+    name: Name | None = None
+    id: Name | None = None
+    fighters: Names = Field((), description="End it on these alone. Default: on all who have it.")
+    typed: Flag = Field(False, description="A person typed it: a name that several have asks.")
 
 
 class GiveTurn(Model):
@@ -88,8 +136,9 @@ class AddFighter(Model):
     """Bring in a fighter. He is left to his tactics if all of his side are."""
 
     do: Literal["add"] = "add"
-    fighter: dict[Name, Any] = Field(description="His table, as in a fight file.")
+    fighter: Table = Field(description="His table, as in a fight file.")
     hidden: Flag = Field(False, description="Whether players are kept from knowing of him.")
+    gear: Table | None = Field(None, description="His own gear, as a saved fighter has it.")
 
 
 class RemoveFighters(Model):
@@ -127,6 +176,7 @@ class SetAuto(Model):
 AnyOverrule = (
     SetFields
     | DealDamage
+    | Heal
     | AddModifier
     | EndModifier
     | GiveTurn

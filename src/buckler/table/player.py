@@ -3,9 +3,10 @@
 He knows the numbers of his own side and of fighters who are `open`, and nothing at all of those
 who are `hidden`. His view has these fields of the referee's state document, and no others:
 
-    id, revision, game, rules, round, beat, order, modifiers, matrix, timeline
-    fighters  {number, name, side, down, weapon, conditions, mine}; and, if he knows the numbers,
-              health, max_health, gear and numbers
+    id, revision, game, rules, rules_label, round, beat, approach, order, modifiers, matrix,
+    timeline
+    fighters  {id, number, name, side, down, weapon, conditions, mine}; and, if he knows the
+              numbers, health, max_health, gear and numbers
     pending   for his own fighter, the referee's, where an option's `odds` are null if they would
               tell of a foe; for anyone else, {kind: "waiting", fighter (or null), text}; or the end
     log       [{step, round, kind, text}]
@@ -18,6 +19,7 @@ from collections.abc import Collection, Iterator
 from buckler.games.play import End, Event
 from buckler.games.schema import Document
 from buckler.table.document import Scene, modifier, prompt
+from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment, Seat
 
 # The events whose full text holds nothing but the numbers of their fighters.
@@ -29,7 +31,13 @@ _FELT = frozenset(("roll", "damage"))
 def seat(moment: Moment, player: Collection[str | int]) -> Seat:
     sheets = moment.fight.fighters
     player = [player] if isinstance(player, str) else player
-    mine = frozenset(who for who in moment.present if who in player or sheets[who].name in player)
+    # No name can pass for an id, or a link could be had by naming a fighter after it.
+    names = {it for it in player if isinstance(it, str) and not is_fighter_id(it)}
+    mine = frozenset(
+        who
+        for who in moment.present
+        if who in player or moment.ids[who] in player or sheets[who].name in names
+    )
     visible = frozenset(range(len(sheets))).difference(moment.hidden) | mine
     sides = {sheets[who].side for who in mine}
     known = frozenset(who for who in visible if sheets[who].side in sides or who in moment.open)
@@ -37,9 +45,8 @@ def seat(moment: Moment, player: Collection[str | int]) -> Seat:
 
 
 def view(scene: Scene, player: Collection[str | int]) -> Document:
-    moment, state = scene.moment, scene.moment.state
-    mine, visible, known = place = seat(moment, player)
-    cell = moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
+    state = scene.moment.state
+    mine, visible, known = place = seat(scene.moment, player)
     return {
         **scene.heading(),
         "fighters": [
@@ -54,7 +61,7 @@ def view(scene: Scene, player: Collection[str | int]) -> Document:
             for each in state.modifiers
             if not each.fighters or known.intersection(each.fighters)
         ],
-        **moment.board.drawing(state, cell, visible, known),
+        **scene.drawing(place),
         "log": list(_log(scene, place)),
     }
 

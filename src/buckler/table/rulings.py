@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from buckler import limits
-from buckler.dice import Dice, Throw, parse_dice
+from buckler.dice import Dice, Throw
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.fighters import read_fighter
-from buckler.games.play import End, Event, Modifier, Roll, plain_event
+from buckler.files.gear import bring_table
+from buckler.games.play import End, Event, Roll, plain_event
 from buckler.games.schema import Complaint
+from buckler.table import modifiers, sheets
 from buckler.table import overrules as do
-from buckler.table import sheets
 from buckler.table.answers import faces_text, read_throw
+from buckler.table.ids import new_fighter_id, new_modifier_id
 from buckler.table.moment import Moment
-from buckler.table.names import pick, pick_fighter, pick_fighters
+from buckler.table.names import pick_fighter, pick_fighters
 from buckler.words import plain_signs
 
 _SIGHTS = {
@@ -25,30 +27,31 @@ _SIGHTS = {
 
 def with_dice(ruling: do.AnyOverrule, throw: Callable[[Dice], Throw]) -> do.AnyOverrule:
     """The overrule with its dice rolled, so that a correction finds them the same."""
-    if isinstance(ruling, do.DealDamage) and not ruling.faces and _amount(ruling) is None:
-        return ruling.model_copy(update={"faces": faces_text(throw(parse_dice(ruling.dice)))})
-    return ruling
+    if not isinstance(ruling, do.Rolled) or not (dice := ruling.thrown):
+        return ruling
+    fell = read_throw(ruling.faces, dice, typed=ruling.typed) if ruling.faces else throw(dice)
+    return ruling.model_copy(update={"faces": faces_text(fell), "typed": False})
 
 
-def rule(moment: Moment, ruling: do.AnyOverrule, log: list[Event]) -> Moment:
-    """The moment after an overrule, before it is settled."""
+def rule(moment: Moment, ruling: do.AnyOverrule, id: str | None, log: list[Event]) -> Moment:
+    """The moment after an overrule, before it is settled. `id` is for what it adds again."""
     state = moment.state
     match ruling:
         case do.SetFields():
-            return sheets.change(moment, pick_fighter(state, ruling.fighter), ruling.fields, log)
+            fighter = pick_fighter(state, ruling.fighter, moment.ids)
+            return sheets.change(moment, fighter, ruling.fields, ruling.typed, log)
         case do.DealDamage():
             return _damage(moment, ruling, log)
+        case do.Heal():
+            return _heal(moment, ruling, log)
         case do.AddModifier():
-            return _modify(moment, ruling, log)
+            return modifiers.start(moment, ruling, id or new_modifier_id(), log)
         case do.EndModifier():
-            name = pick(ruling.name, (each.name for each in state.modifiers), "modifier")
-            log.append(_ruled(f"{name} ends."))
-            others = tuple(each for each in state.modifiers if each.name != name)
-            return moment._replace(state=state._replace(modifiers=others))
+            return modifiers.end(moment, ruling, log)
         case do.GiveTurn():
-            return _give_turn(moment, pick_fighter(state, ruling.fighter), log)
+            return _give_turn(moment, pick_fighter(state, ruling.fighter, moment.ids), log)
         case do.AddFighter():
-            return _add(moment, ruling, log)
+            return _add(moment, ruling, id, log)
         case do.RemoveFighters():
             for who in _chosen(moment, ruling.fighters):
                 log.append(plain_event("remove", f"{state.name(who)} leaves the fight.", who))
@@ -61,7 +64,7 @@ def rule(moment: Moment, ruling: do.AnyOverrule, log: list[Event]) -> Moment:
             return moment
         case do.SetSight():
             chosen = _chosen(moment, ruling.fighters)
-            log.append(_ruled(f"{_SIGHTS[ruling.sight]}: {_names(moment, chosen)}."))
+            log.append(_ruled(f"{_SIGHTS[ruling.sight]}: {moment.names(chosen)}."))
             return moment._replace(
                 hidden=_marked(moment.hidden, chosen, ruling.sight == "hidden"),
                 open=_marked(moment.open, chosen, ruling.sight == "open"),
@@ -69,7 +72,7 @@ def rule(moment: Moment, ruling: do.AnyOverrule, log: list[Event]) -> Moment:
         case do.SetAuto():
             chosen = _chosen(moment, ruling.fighters)
             how = "Left to tactics" if ruling.on else "No longer left to tactics"
-            log.append(_ruled(f"{how}: {_names(moment, chosen)}."))
+            log.append(_ruled(f"{how}: {moment.names(chosen)}."))
             return moment._replace(auto=_marked(moment.auto, chosen, ruling.on))
 
 
@@ -77,63 +80,51 @@ def _ruled(text: str) -> Event:
     return Event("overrule", (), text)
 
 
-def _names(moment: Moment, fighters: tuple[int, ...]) -> str:
-    return ", ".join(map(moment.state.name, fighters))
-
-
 def _chosen(moment: Moment, names: tuple[str, ...]) -> tuple[int, ...]:
     if not names:
         raise IllegalError("name a fighter or a side")
-    return pick_fighters(moment.state, names)
+    return pick_fighters(moment.state, names, ids=moment.ids)
 
 
 def _marked(fighters: tuple[int, ...], chosen: tuple[int, ...], on: bool) -> tuple[int, ...]:
     return tuple(sorted({*fighters, *chosen} if on else {*fighters}.difference(chosen)))
 
 
-def _amount(ruling: do.DealDamage) -> int | None:
-    """The damage, if it is a plain amount and not dice."""
-    text = plain_signs(ruling.dice)
-    if not (text.isascii() and text.isdigit()):
-        return None
-    if int(text) > limits.HEALTH:
-        raise TooLargeError(f"damage is at most {limits.HEALTH:,}")
+def _amount(ruling: do.Rolled, stated: int | None = None) -> tuple[int, str]:
+    """How much it comes to, and the dice that say so."""
+    if dice := ruling.thrown:
+        throw = read_throw(ruling.faces, dice)
+        return max(0, throw.total + dice.add), f" ({dice}: {throw})"
+    amount = int(plain_signs(ruling.dice)) if stated is None else stated
+    if amount > limits.HEALTH:
+        raise TooLargeError(f"an amount is at most {limits.HEALTH:,}")
     if ruling.faces:
-        raise IllegalError("a plain amount of damage has no faces")
-    return int(text)
+        raise IllegalError("a plain amount has no faces")
+    return amount, ""
 
 
 def _damage(moment: Moment, ruling: do.DealDamage, log: list[Event]) -> Moment:
-    state, amount = moment.state, _amount(ruling)
+    state, (amount, rolled) = moment.state, _amount(ruling)
     victims = tuple(who for who in _chosen(moment, ruling.fighters) if state.up(who))
     if not victims:
         raise IllegalError("nobody who is named is still up")
-    rolled = ""
-    if amount is None:
-        dice = parse_dice(ruling.dice)
-        throw = read_throw(ruling.faces, dice)
-        amount, rolled = max(0, throw.total + dice.add), f" ({dice}: {throw})"
     past = "" if ruling.armor else ", past any armor"
-    log.append(_ruled(f"{amount} damage{rolled} to {_names(moment, victims)}{past}."))
+    log.append(_ruled(f"{amount} damage{rolled} to {moment.names(victims)}{past}."))
     for who in victims:
         state = moment.referee.hurt(state, who, amount, ruling.armor, log)
     return moment._replace(state=state)
 
 
-def _modify(moment: Moment, ruling: do.AddModifier, log: list[Event]) -> Moment:
-    state = moment.state
-    fighters = pick_fighters(state, ruling.fighters)
-    last_round = ruling.rounds and state.round + ruling.rounds - 1
-    others = [each for each in state.modifiers if each.name.casefold() != ruling.name.casefold()]
-    if len(others) >= limits.MODIFIERS:
-        raise TooLargeError(f"at most {limits.MODIFIERS} modifiers can hold at once")
-    whose = _names(moment, fighters) or "everyone"
-    until = f"through round {last_round}" if last_round else "until it is ended"
-    log.append(
-        _ruled(f"{ruling.name}: {ruling.amount:+} to {ruling.rolls} rolls of {whose}, {until}.")
-    )
-    added = Modifier(ruling.name, ruling.amount, ruling.rolls, fighters, last_round)
-    return moment._replace(state=state._replace(modifiers=(*others, added)))
+def _heal(moment: Moment, ruling: do.Heal, log: list[Event]) -> Moment:
+    if (ruling.amount is None) != bool(ruling.dice):
+        raise IllegalError("give either an amount or dice to heal by")
+    (amount, rolled), chosen = _amount(ruling, ruling.amount), _chosen(moment, ruling.fighters)
+    log.append(_ruled(f"{amount} healing{rolled} for {moment.names(chosen)}."))
+    for who in chosen:
+        health = moment.state.bodies[who].health
+        full = max(health, moment.board.card(moment.state, who).max_health)
+        moment = sheets.change(moment, who, {"health": min(health + amount, full)}, False, log)
+    return moment
 
 
 def _give_turn(moment: Moment, fighter: int, log: list[Event]) -> Moment:
@@ -149,9 +140,12 @@ def _give_turn(moment: Moment, fighter: int, log: list[Event]) -> Moment:
     return moment._replace(state=state._replace(actor=fighter))
 
 
-def _add(moment: Moment, ruling: do.AddFighter, log: list[Event]) -> Moment:
+def _add(moment: Moment, ruling: do.AddFighter, id: str | None, log: list[Event]) -> Moment:
+    rules, table, notes = moment.fight.rules, ruling.fighter, tuple[str, ...]()
+    if ruling.gear is not None:
+        rules, table, notes = bring_table(table, ruling.gear, rules)
     complaints: list[Complaint] = []
-    added = read_fighter(moment.fight.rules, ruling.fighter, (), complaints)
+    added = read_fighter(rules, table, (), complaints)
     if complaints:
         raise do.refusal(complaints)
     if len(moment.fight.fighters) + len(added) > limits.FIGHTERS:
@@ -161,13 +155,15 @@ def _add(moment: Moment, ruling: do.AddFighter, log: list[Event]) -> Moment:
         sheet = sheets.admitted(moment, who, sheet)
         comrades = {it for it in moment.present if fight.fighters[it].side == sheet.side}
         state = state._replace(
-            fight=replace(fight, fighters=(*fight.fighters, sheet)),
-            bodies=(*state.bodies, moment.referee.fresh_body(fight.rules, sheet)),
+            fight=replace(fight, rules=rules, fighters=(*fight.fighters, sheet)),
+            bodies=(*state.bodies, moment.referee.fresh_body(rules, sheet)),
         )
         moment = moment._replace(
             state=state,
+            ids=(*moment.ids, id or new_fighter_id()),
             auto=_marked(moment.auto, (who,), bool(comrades) and comrades <= {*moment.auto}),
             hidden=_marked(moment.hidden, (who,), ruling.hidden),
         )
         log.append(plain_event("add", f"{sheet.name} joins the fight, for {sheet.side}.", who))
+    log += map(_ruled, notes)
     return moment

@@ -1,5 +1,6 @@
 """The steps that follow from one thing that a person does, worked out before any is saved."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -23,8 +24,9 @@ from buckler.table import rulings
 from buckler.table.answers import Reply, faces_text, is_faces, read_option, read_throw
 from buckler.table.database import Head
 from buckler.table.errors import ForbiddenError
-from buckler.table.moment import Moment, Seat, changes
+from buckler.table.moment import Moment, Seat
 from buckler.table.overrules import AnyOverrule
+from buckler.table.parts import changes
 from buckler.table.steps import Kind, Step, prompt_of
 
 ROLL_ALL = "roll"
@@ -39,8 +41,8 @@ class Run:
     def pending(self) -> Pending:
         return self.moment.machine.pending(self.moment.state)
 
-    def start(self) -> None:
-        log = [round_event(1)]
+    def start(self, remarks: Iterable[str] = ()) -> None:
+        log = [*(Event("sequel", (), text) for text in remarks), round_event(1)]
         state = self.moment.machine.settle(self.moment.state, log)
         self.record("start", self.moment._replace(state=state), log)
         self.play_on()
@@ -53,21 +55,21 @@ class Run:
         if seat and asked.fighter not in seat.mine:
             raise ForbiddenError("it is not for your fighters to answer now")
         if isinstance(asked, Roll):
-            self._roll(asked, text, reply.word, seat)
+            self._roll(asked, text, reply.word, seat, reply.typed)
         elif not text and asked.fighter in self.moment.auto:
             reply.word.only((), "tactics")
             self._automatic(asked)
         else:
-            self._decide(asked, text, reply.word, seat)
+            self._decide(asked, text, reply.word, seat, reply.typed)
 
-    def overrule(self, ruling: AnyOverrule) -> None:
+    def overrule(self, ruling: AnyOverrule, id: str | None = None) -> None:
         was_over = isinstance(self.pending(), End)
         ruling = rulings.with_dice(ruling, self._throw)
         log: list[Event] = []
-        moment = rulings.rule(self.moment, ruling, log)
+        moment = rulings.rule(self.moment, ruling, id, log)
         moment = moment._replace(state=moment.machine.settle(moment.state, log))
         log = [event for event in log if not (was_over and event.kind == "end")]
-        self.record("overrule", moment, log, answer=ruling.model_dump(mode="json"))
+        self.record("overrule", moment, log, answer=ruling)
 
     def give(self, answer: Answer, word: Word = NO_WORD) -> None:
         """Answer the machine's prompt, as one step."""
@@ -133,17 +135,20 @@ class Run:
         self.steps.append(step)
         self.moment = moment
 
-    def _roll(self, asked: Roll, text: str, word: Word, seat: Seat | None) -> None:
+    def _roll(self, asked: Roll, text: str, word: Word, seat: Seat | None, typed: bool) -> None:
         whole = bool(text) and ROLL_ALL.startswith(text.lower())
-        typed = text and not whole
-        throw = read_throw(text, asked.dice, asked.alike) if typed else self._throw(asked.dice)
-        self.give(throw, word)
+        if text and not whole:
+            self.give(read_throw(text, asked.dice, asked.alike, typed), word)
+        else:
+            self.give(self._throw(asked.dice), word)
         while whole and isinstance(following := self.pending(), Roll):
             if seat and following.fighter not in (*seat.mine, *self.moment.auto):
                 return
             self._automatic(following)
 
-    def _decide(self, asked: Decision, text: str, word: Word, seat: Seat | None) -> None:
+    def _decide(
+        self, asked: Decision, text: str, word: Word, seat: Seat | None, typed: bool
+    ) -> None:
         moment = self.moment
         visible = seat.visible if seat else frozenset(moment.present)
         options = moment.offered(asked, visible).options
@@ -157,6 +162,8 @@ class Run:
                 option, faces = named, rest
         names = [moment.state.name(who) for who in moment.present if who in visible]
         option = read_option(option, options, names)
+        if typed and option == "other" and word.modifier and not (word.check or word.check_dice):
+            raise IllegalError("a modifier needs a roll to modify; ask for a check too")
         self.give(option, word)
         if faces:
             roll = self.pending()
@@ -165,7 +172,7 @@ class Run:
                 "defense",
             ):
                 raise IllegalError(f"nothing is rolled to {option}")
-            self._roll(roll, faces, NO_WORD, seat)
+            self._roll(roll, faces, NO_WORD, seat, typed)
 
     def _automatic(self, asked: Decision | Roll | Lot) -> None:
         if isinstance(asked, Roll):

@@ -1,5 +1,6 @@
 """The fields of a fighter that the referee can set: his condition, then his sheet."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -7,14 +8,17 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
+from buckler import limits
 from buckler.errors import IllegalError
 from buckler.files.fields import match_keys, merge, tidy
 from buckler.games import game_of
 from buckler.games.play import Event
 from buckler.games.schema import BaseFighter, Complaint, Document
-from buckler.table.moment import Moment, plain
+from buckler.table.moment import Moment
 from buckler.table.overrules import checked, refusal
-from buckler.words import quoted
+from buckler.words import plain_signs, quoted
+
+_CHANGE = re.compile(r"(?P<sign>[+-])(?P<equals>=?) ?(?P<amount>[0-9]{1,9})")
 
 
 def editable(moment: Moment) -> list[Document]:
@@ -39,10 +43,13 @@ def values(moment: Moment, fighter: int) -> Document:
     return {name: value for name, value in fields.items() if name not in referee.FIXED}
 
 
-def change(moment: Moment, fighter: int, fields: Mapping[str, Any], log: list[Event]) -> Moment:
+def change(
+    moment: Moment, fighter: int, fields: Mapping[str, Any], typed: bool, log: list[Event]
+) -> Moment:
     referee, schema = moment.referee, game_of(moment.fight.rules).schema
     sheet_names = [name for name in schema.Fighter.model_fields if name not in referee.FIXED]
-    known = [*(each["name"] for each in editable(moment)), *sheet_names]
+    described = {each["name"]: each for each in editable(moment)}
+    known = [*described, *sheet_names]
     complaints: list[Complaint] = []
     fields = match_keys(fields, known, (), complaints)
     if complaints or not fields:
@@ -50,13 +57,15 @@ def change(moment: Moment, fighter: int, fields: Mapping[str, Any], log: list[Ev
     of_body = {key: fields.pop(key) for key in referee.Condition.model_fields if key in fields}
     old, state = values(moment, fighter), moment.state
     if fields:
+        fields = {key: _meant(it, described.get(key), old, typed) for key, it in fields.items()}
         sheet = admitted(moment, fighter, _sheet(moment, fighter, fields))
         body = referee.refitted(state, fighter, sheet)
         sheets = list(state.fight.fighters)
         sheets[fighter] = sheet
         state = state._replace(fight=replace(state.fight, fighters=tuple(sheets)))
         state = state.with_body(fighter, body)
-    stated = dict(referee.condition(state, fighter)) | of_body
+    stated = dict(referee.condition(state, fighter))
+    stated |= {key: _meant(it, described[key], stated, typed) for key, it in of_body.items()}
     state = referee.with_condition(state, fighter, checked(referee.Condition, stated, []))
     new = values(moment._replace(state=state), fighter)
     changed = [
@@ -76,10 +85,24 @@ def admitted(moment: Moment, fighter: int, sheet: BaseFighter) -> BaseFighter:
     return sheet.model_copy(update={"side": sides.get(sheet.side.casefold(), sheet.side)})
 
 
+def _meant(value: Any, field: Document | None, old: Document, typed: bool) -> Any:
+    """What a number is to be. A sign is a change if a person typed it, unless it is a bonus's."""
+    if not (field and field["kind"] == "number" and isinstance(value, str)):
+        return value
+    text, name = plain_signs(value), field["name"]
+    match = _CHANGE.fullmatch(text)
+    if not (match and (match["equals"] or (typed and not field.get("signed")))):
+        return text.removeprefix("=")
+    if old[name] is None:
+        raise IllegalError(f"{name} has no number to change by {text}; give the whole number")
+    return old[name] + int(match["sign"] + match["amount"])
+
+
 def _sheet(moment: Moment, fighter: int, fields: Document) -> BaseFighter:
     # The limits on building a fighter, such as the ST that a weapon needs, do not bind a referee.
     rules = moment.fight.rules
-    schema, table = game_of(rules).schema, plain(moment.fight.fighters[fighter])
+    schema = game_of(rules).schema
+    table = moment.fight.fighters[fighter].model_dump(mode="json", exclude_none=True)
     for key, value in fields.items():
         piece, dot, field = key.partition(".")
         table = merge(table, {piece: {field: value}}) if dot else table | {key: value}
@@ -114,7 +137,9 @@ def _described(model: type[BaseModel]) -> list[Document]:
             continue
         choices = [it for it in kinds if isinstance(it, str)]
         kind = "flag" if bool in kinds else "number" if int in kinds else "text"
-        about = {"kind": "choice", "choices": choices} if choices else {"kind": kind}
+        about: Document = {"kind": "choice", "choices": choices} if choices else {"kind": kind}
+        if any(getattr(limit, "ge", None) == -limits.NUMBER for limit in field.metadata):
+            about["signed"] = True
         described.append({"name": name, **about, "help": field.description or ""})
     return described
 

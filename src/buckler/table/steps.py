@@ -1,11 +1,12 @@
 """The steps that an encounter is made of, and the log that they give."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from buckler.games.play import NO_WORD, Decision, Event, Lot, Roll, Word
 from buckler.games.schema import Document
 from buckler.table.moment import Moment
+from buckler.table.overrules import AnyOverrule, Rolled
 
 Kind = Literal["start", "answer", "lot", "overrule", "correction", "remark"]
 
@@ -35,7 +36,7 @@ class Step(NamedTuple):
     round: int
     lead: bool = False
     prompt: Prompt | None = None
-    answer: str | int | dict[str, Any] | None = None
+    answer: str | int | AnyOverrule | None = None
     word: Word = NO_WORD
     events: tuple[Event, ...] = ()
     hidden: tuple[int, ...] = ()
@@ -43,6 +44,18 @@ class Step(NamedTuple):
     struck: int | None = None
     before: Document = {}  # noqa: RUF012
     after: Document = {}  # noqa: RUF012
+
+    @property
+    def dice(self) -> str | None:
+        """What was rolled in this step, if anything."""
+        if isinstance(self.answer, Rolled):
+            dice = self.answer.thrown
+            return str(dice._replace(add=0)) if dice else None
+        return self.prompt.dice if self.prompt else None
+
+    @property
+    def faces(self) -> str:
+        return self.answer.faces if isinstance(self.answer, Rolled) else str(self.answer)
 
     def dated(self) -> Iterator[tuple[Event, int]]:
         """Each event with the round that it happened in."""
@@ -77,9 +90,9 @@ def prompt_of(moment: Moment, asked: Decision | Roll | Lot) -> Prompt:
 def lines(steps: Iterable[Step]) -> list[Line]:
     log = []
     for step in steps:
-        dice = step.prompt and step.prompt.dice
+        dice = step.dice
         for event, round in step.dated():
-            faces = str(step.answer) if dice else None
+            faces = step.faces if dice else None
             log.append(Line(step.number, round, event.kind, event.text, dice, faces))
             dice = None
     return log

@@ -7,18 +7,27 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Self
 
-from buckler.errors import IllegalError
+from buckler import limits
+from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import FightLike, each_of, expect, fight_of, flag_of, optional_whole
+from buckler.files.fight import load_foes
+from buckler.files.labels import rules_label
 from buckler.games import game_of
 from buckler.games.referee import referee_of
-from buckler.games.schema import Fight, read_name
+from buckler.games.schema import Document, Fight, read_name
 from buckler.home import home
 from buckler.table import archive
+from buckler.table.campaign import Campaigns
 from buckler.table.database import Database, Head, Summary
 from buckler.table.encounter import Encounter
-from buckler.table.moment import Moment, whole
+from buckler.table.errors import CopyError
+from buckler.table.ids import id_by_place
+from buckler.table.moment import Moment
 from buckler.table.names import pick_fighters
+from buckler.table.parts import whole
 from buckler.table.run import Run
-from buckler.table.sequel import sequel
+from buckler.table.sequel import Sequel, Whose
+from buckler.words import quoted
 
 
 class Store:
@@ -31,6 +40,7 @@ class Store:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.path = (home() if folder is None else Path(folder)) / "encounters.sqlite3"
         self._database = Database(self.path)
+        self.campaigns = Campaigns(self._database)
         self._encounter = lru_cache(maxsize=32)(partial(Encounter, self._database))
 
     def __enter__(self) -> Self:
@@ -45,40 +55,65 @@ class Store:
 
     def create(
         self,
-        fight: Fight,
+        fight: FightLike,
         *,
         seed: int | None = None,
         auto: Iterable[str] = (),
         title: str | None = None,
     ) -> Encounter:
         """Start a fight. `auto` names the sides or fighters who are left to their tactics."""
+        fight = fight_of(fight)
         game_of(fight.rules).schema.require_playable(fight.rules)
         bare = Fight(fight.rules, fight.fighters, fight.approach)
-        moment = Moment(referee_of(fight.rules).first_state(bare))
-        moment = moment._replace(auto=pick_fighters(moment.state, auto, sides_first=True))
+        state = referee_of(fight.rules).first_state(bare)
+        moment = Moment(
+            state,
+            tuple(map(id_by_place, range(len(fight.fighters)))),
+            auto=pick_fighters(state, _names("auto", auto) or (), sides_first=True),
+            label=rules_label(fight, brief=True),
+        )
         return self._start(moment, seed, _title(title) if title else fight.title or "Encounter")
 
     def again(
         self,
         id: str,
-        fight: Fight | None = None,
+        fight: FightLike | None = None,
         *,
         carry: bool = True,
         seed: int | None = None,
         title: str | None = None,
+        sides: Iterable[str] | None = None,
+        survivors: Iterable[str] | None = None,
+        rules: Whose | None = None,
     ) -> Encounter:
         """Start a second fight for those who are up. The first encounter is not changed.
 
-        They keep their wounds and wear if `carry`, else they are fresh. They meet the other
-        fighters of `fight`, under its rules; or, with no `fight`, the beaten sides anew.
+        They keep their wounds and wear if `carry`, else they are fresh. They meet the `sides` of
+        `fight`, by default all but its heroes; or, with no `fight`, the beaten sides anew.
+        `survivors` names the sides that go on, by default all that are up. `rules` is "keep" or
+        "file": by default house rules are kept, and built-in ones give way to the file's.
         """
-        first = self.open(id)
-        moment = sequel(whole(self._database.parts(first.id)), fight, carry)
-        usual = (fight and fight.title) or f"{first.title.removesuffix(', again')}, again"
-        return self._start(moment, seed, _title(title) if title else usual)
+        first, plan = self.open(id), self._sequel(id, fight, sides, survivors, rules)
+        moment = plan.first_moment(flag_of("carry", carry))
+        again = f"{first.title.removesuffix(', again')}, again"
+        title = _title(title) if title else (plan.fight and plan.fight.title) or again
+        return self._start(moment, seed, title, plan.told(), first.id)
+
+    def preview_again(
+        self,
+        id: str,
+        fight: FightLike | None = None,
+        *,
+        sides: Iterable[str] | None = None,
+        survivors: Iterable[str] | None = None,
+        rules: Whose | None = None,
+    ) -> Document:
+        """What `again` would start: who goes on, who joins, who is left out, under which rules."""
+        return self._sequel(id, fight, sides, survivors, rules).preview()
 
     def open(self, id: str) -> Encounter:
         """An encounter by its id. This is cheap, so call it for every request."""
+        expect("id", id, str, "an encounter's id")
         return self._encounter(self._database.head(id.strip().lower()).id)
 
     def list(self) -> Sequence[Summary]:
@@ -99,21 +134,76 @@ class Store:
             rows = self._database.rows(head)
         return archive.write(head, rows)
 
-    def import_(self, content: str | bytes, file: str = "encounter") -> Encounter:
-        """Save an exported encounter under a new id. A faulty file raises FileError."""
-        head, steps, moment = archive.read(content, file)
-        return self.open(self._database.create(head, steps, moment))
+    def import_(
+        self, content: str | bytes, file: str = "encounter", *, copy: bool = True
+    ) -> Encounter:
+        """Save an exported encounter under a new id. A faulty file raises FileError.
 
-    def _start(self, moment: Moment, seed: int | None, title: str) -> Encounter:
+        If it is here already, `copy_of` tells; or, without `copy`, it raises IllegalError.
+        """
+        expect("content", content, str | bytes, "an exported file's text or bytes")
+        head, steps, moment = archive.read(content, file)
+        with self._database.writing():
+            if not copy and (it := self._database.first_copy(head.seed, whole(steps[0].after))):
+                cause = f"this encounter is here already, as {quoted(it.title)} ({it.id})"
+                raise CopyError(cause, it.id, it.title)
+            id = self._database.create(head, steps, moment)
+        return self.open(id)
+
+    def copy_of(self, id: str) -> Encounter | None:
+        """The earlier copy of an encounter that was imported twice, played on or not."""
+        with self._database.reading():
+            it = self.open(id)
+            first = self._database.first_copy(it.seed, self._database.opening(it.id))
+        return self.open(first.id) if first and first.id != it.id else None
+
+    def _sequel(
+        self,
+        id: str,
+        fight: FightLike | None,
+        sides: Iterable[str] | None,
+        survivors: Iterable[str] | None,
+        rules: Whose | None,
+    ) -> Sequel:
+        with self._database.reading():
+            id = self.open(id).id
+            opening, old = self._database.opening(id), whole(self._database.parts(id))
+        if isinstance(fight, str | os.PathLike):
+            fight = load_foes(fight, old.fight.rules)
+        foes = None if fight is None else fight_of(fight)
+        return Sequel(
+            opening, old, foes, _names("sides", sides), _names("survivors", survivors), rules
+        )
+
+    def _start(
+        self,
+        moment: Moment,
+        seed: int | None,
+        title: str,
+        told: Iterable[str] = (),
+        follows: str = "",
+    ) -> Encounter:
+        seed = optional_whole("seed", seed)
         if seed is None:
             seed = secrets.randbits(32)
         elif not 0 <= seed < 2**63:
             raise IllegalError("the seed must be from 0 to 2^63 - 1")
         head = Head(title=title, seed=seed)
-        run = Run(head, moment)
-        run.start()
+        run = Run(head, moment._replace(origin=secrets.token_hex(8)))
+        run.start(told)
         head = head._replace(draws=run.draws, step=run.steps[-1].number)
-        return self.open(self._database.create(head, run.steps, run.moment))
+        return self.open(self._database.create(head, run.steps, run.moment, follows))
+
+
+def _names(what: str, names: Iterable[str] | None) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    listed = tuple(each_of(names))
+    if len(listed) > limits.FIGHTERS:
+        raise TooLargeError(f"{what} names more than the limit of {limits.FIGHTERS} fighters")
+    for name in listed:
+        expect(what, name, str, "names")
+    return listed
 
 
 def _title(title: str) -> str:

@@ -21,11 +21,16 @@ class Listed(Part):
     over: bool
     winner: str | None
     updated: str = Field(description="When it was last played: ISO 8601, in UTC.")
+    rules_label: str
+    number_of_copy: int | None = Field(
+        alias="copy", description="2 for the second copy of one encounter, and so on."
+    )
 
 
 class Onlooked(Part):
     """What anyone can see of a fighter."""
 
+    id: str = Field(description="His alone, in this fight and its sequels.")
     number: int = Field(description="It stays his through renames and removals.")
     name: str
     side: str
@@ -99,6 +104,7 @@ class Waiting(Part):
 
 
 class Modifier(Part):
+    id: str
     name: str
     amount: int
     rolls: Literal["all", "attack", "defense"]
@@ -112,10 +118,16 @@ class Cell(Part):
     outcome: str | None
 
 
+class RolledCell(Cell):
+    attacker: str
+    defender: str
+
+
 class Matrix(Part):
     levels: list[str]
     rows: list[list[str]]
     cell: Cell | None = Field(description="The cell that was last rolled.")
+    cells: list[RolledCell] = Field(description="All since the last thing that a person did.")
 
 
 class Blow(Part):
@@ -150,6 +162,7 @@ class Editable(Part):
     name: str
     kind: Literal["number", "flag", "choice", "text"]
     choices: list[str] = []
+    signed: bool = Field(False, description="A bonus: a typed +3 sets it, and is no change.")
     help: str
 
 
@@ -158,6 +171,8 @@ class Scene(Part):
     revision: int = Field(description="It rises with every change, an undo too.")
     game: str
     rules: str
+    rules_label: str = Field(description="The rules' name, marked if they were edited.")
+    approach: int = Field(description="The rounds left before the sides meet, counting this one.")
     round: int
     beat: int | None = Field(None, description="Iconoclast only.")
     order: list[str] = Field(description="Those yet to go in this round or beat, the next first.")
@@ -180,7 +195,52 @@ class State(Scene):
 
 
 class Corrected(State):
-    dropped: list[str] = Field(description="The later answers that no longer apply.")
+    dropped: list[str] = Field(description="The later steps that could not be kept.")
+    reasons: list[str] = Field(description="Why, for each of them.")
+
+
+class Started(State):
+    warnings: list[str] = Field(description="What is legal in the file, but probably not meant.")
+
+
+class Original(Part):
+    id: str
+    title: str
+
+
+class Imported(State):
+    copy_of: Original | None = Field(description="The earlier copy, if it was here already.")
+
+
+class Member(Part):
+    name: str
+    side: str
+
+
+class LeftOut(Member):
+    reason: str
+
+
+class Side(Part):
+    name: str
+    joins: bool
+    fighters: list[str]
+
+
+class Preview(Part):
+    """A second fight as it would be."""
+
+    going_on: list[Member]
+    joining: list[Member]
+    left_out: list[LeftOut]
+    sides: list[Side] = Field(description="What `sides` can name.")
+    survivors: list[Side] = Field(description="What `survivors` can name.")
+    rules: Literal["keep", "file"]
+    rules_label: str
+    kept_rules: str
+    file_rules: str | None
+    notes: list[str]
+    problem: str | None = Field(description="Why it cannot start, if so.")
 
 
 class PlayerView(Scene):
@@ -201,3 +261,4 @@ class Outlook(Part):
     choices: dict[str, dict[str, float]] = Field(description="Each option's `win` and `score`.")
     best: str | None
     close: bool = Field(description="Whether a sample cannot tell the top two choices apart.")
+    note: str | None = Field(None, description="What was left out, if anything.")

@@ -1,21 +1,24 @@
 """The referee's routes for encounters. Each is one call to the table."""
 
 from dataclasses import replace
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import ConfigDict, Field, WithJsonSchema
 
 from buckler import limits
-from buckler.files.fight import parse_fight
+from buckler.errors import IllegalError
+from buckler.files import saved
+from buckler.files.fight import parse_fight, parse_foes
 from buckler.games.schema import Document, Fight
 from buckler.table import Encounter, Overrule, Reply, Store
+from buckler.table.errors import CopyError
 from buckler.web import access
-from buckler.web.documents import Corrected, Listed, LogLine, State
-from buckler.web.failures import Json, refusals
+from buckler.web.documents import Corrected, Imported, Listed, LogLine, Preview, Started, State
+from buckler.web.failures import Json, Refusal, refusals
 from buckler.web.forms import FightForm, fight_form
-from buckler.web.shelf import FILE_BODY, Body, Upload
+from buckler.web.shelf import FILE_BODY, Body, Replace, SavedFighter, Upload
 
 router = APIRouter(prefix="/api/encounters", tags=["encounters"], responses=refusals(404, 422, 507))
 
@@ -33,20 +36,47 @@ Saved = Annotated[Store, Depends(_store)]
 Seen = Annotated[int | None, Query(description="The revision that the caller already has.")]
 
 
+# A name may be typed with stray spaces, or with its accents apart.
+Named = Annotated[str, Field(max_length=4 * limits.NAME_LENGTH)]
+Names = Annotated[list[Named], Field(max_length=limits.FIGHTERS)]
+FightText = Annotated[str, Field(max_length=limits.REQUEST_BYTES)]
+
+
 class NewEncounter(Body):
-    fight: str = Field(description="A fight file's text. It may name built-in or saved rules.")
+    fight: FightText = Field(
+        description="A fight file's text. It may name built-in or saved rules."
+    )
     seed: int | None = None
-    auto: list[str] = Field([], description="Sides or fighters who are left to their tactics.")
-    title: str | None = None
+    auto: Names = Field([], description="Sides or fighters who are left to their tactics.")
+    title: Named | None = None
 
 
-class SecondFight(Body):
+class SecondFightPlan(Body):
+    carry: bool | None = None
+    fight: FightText | None = Field(
+        None, description="Whom they meet; one side is enough. Default: the beaten sides anew."
+    )
+    sides: Names | None = Field(
+        None, description="The file's sides that join. Default: all but its heroes."
+    )
+    survivors: Names | None = Field(
+        None, description="The sides that go on. Default: all that have anyone up."
+    )
+    rules: Literal["keep", "file"] | None = Field(
+        None, description="Default: house rules are kept, and built-in ones give way to the file's."
+    )
+
+
+class SecondFight(SecondFightPlan):
     carry: bool = Field(description="Whether the survivors keep their wounds and wear.")
-    fight: str | None = Field(None, description="Whom they meet. Default: the beaten sides anew.")
 
 
 class Title(Body):
-    title: str
+    title: Named
+
+
+class FighterHere(Body):
+    fighter: Named = Field(description="His `id`.")
 
 
 class Change(Body):
@@ -76,18 +106,28 @@ class Ruling(Change):
 
 class Correction(Change):
     step: int = Field(ge=0, le=_MOST, description="That of a log line that has `dice`.")
-    faces: str
+    faces: str = Field(max_length=limits.NOTE_LENGTH)
+    typed: bool = Field(False, description="A person typed `faces`: two readings are refused.")
 
 
-def _fight(text: str) -> Fight:
+def _titled(fight: Fight) -> Fight:
     """With no file's name to go by, a fight that states no title is called after its sides."""
-    fight = parse_fight(text, "fight")
     sides = " against ".join(fight.sides)[: limits.NAME_LENGTH].strip()
     return replace(fight, title=sides) if fight.title == "fight" else fight
 
 
-def _state(encounter: Encounter, status: int = 200) -> Json:
-    return Json(encounter.document(), status)
+def _foes(store: Store, id: str, body: SecondFightPlan) -> Fight | None:
+    if body.fight is None:
+        return None
+    return _titled(parse_foes(body.fight, store.open(id).fight.rules))
+
+
+def _started(encounter: Encounter, fight: Fight | None) -> Json:
+    return Json(encounter.document() | {"warnings": list(fight.warnings if fight else ())}, 201)
+
+
+def _state(encounter: Encounter) -> Json:
+    return Json(encounter.document())
 
 
 @router.get("")
@@ -96,17 +136,34 @@ def list_encounters(store: Saved) -> list[Listed]:
     return [Listed(**summary._asdict()) for summary in store.list()]
 
 
-@router.post("", status_code=201, response_model=State)
+@router.post("", status_code=201, response_model=Started)
 def create_encounter(store: Saved, body: NewEncounter) -> Json:
     """Start a fight."""
-    fight = _fight(body.fight)
-    return _state(store.create(fight, seed=body.seed, auto=body.auto, title=body.title), 201)
+    fight = _titled(parse_fight(body.fight, "fight"))
+    return _started(store.create(fight, seed=body.seed, auto=body.auto, title=body.title), fight)
 
 
-@router.post("/import", status_code=201, response_model=State, openapi_extra=FILE_BODY)
-def import_encounter(store: Saved, data: Upload, file: str = "encounter") -> Json:
+@router.post(
+    "/import",
+    status_code=201,
+    response_model=Imported,
+    responses=refusals(409),
+    openapi_extra=FILE_BODY,
+)
+def import_encounter(
+    store: Saved,
+    data: Upload,
+    file: str = "encounter",
+    copy: Annotated[bool, Query(description="With false, one that is here gives 409.")] = True,
+) -> Json:
     """Save an exported encounter under a new id."""
-    return _state(store.import_(data, file[:200]), 201)
+    try:
+        encounter = store.import_(data, file[:200], copy=copy)
+    except CopyError as error:
+        raise Refusal(409, str(error), copy_of=error.copy_of) from None
+    first = store.copy_of(encounter.id)
+    copy_of = {"id": first.id, "title": first.title} if first else None
+    return Json(encounter.document() | {"copy_of": copy_of}, 201)
 
 
 @router.get("/{id}", response_model=State, responses=FOLLOW)
@@ -125,10 +182,13 @@ def rename_encounter(store: Saved, id: str, body: Title) -> Json:
 
 @router.delete("/{id}", status_code=204)
 def delete_encounter(store: Saved, id: str) -> None:
-    """Delete it, and its player links."""
+    """Delete it, and its player links unless they have gone on to a second fight."""
     id = store.open(id).id
+    fights = [*store.campaigns.earlier(id), id]
     store.delete(id)
-    access.revoke(id)
+    for each in fights:
+        if store.campaigns.present(each) is None:
+            access.revoke(each)
 
 
 @router.get("/{id}/export", response_model=Document)
@@ -139,11 +199,36 @@ def export_encounter(store: Saved, id: str) -> Response:
     return Response(store.export(id), media_type="application/json", headers=saved_as)
 
 
-@router.post("/{id}/again", status_code=201, response_model=State)
+@router.post("/{id}/again", status_code=201, response_model=Started)
 def start_second_fight(store: Saved, id: str, body: SecondFight) -> Json:
     """Start a new encounter for those who are up. This one is not changed."""
-    fight = None if body.fight is None else _fight(body.fight)
-    return _state(store.again(id, fight, carry=body.carry), 201)
+    fight = _foes(store, id, body)
+    second = store.again(
+        id, fight, carry=body.carry, sides=body.sides, survivors=body.survivors, rules=body.rules
+    )
+    return _started(second, fight)
+
+
+@router.post("/{id}/again/preview", response_model=Preview)
+def preview_second_fight(store: Saved, id: str, body: SecondFightPlan) -> Json:
+    """Who would go on, join and be left out, and under which rules. Nothing is started."""
+    fight = _foes(store, id, body)
+    plan = store.preview_again(
+        id, fight, sides=body.sides, survivors=body.survivors, rules=body.rules
+    )
+    return Json(plan | {"notes": [*plan["notes"], *(fight.warnings if fight else ())]})
+
+
+@router.post("/{id}/fighters", status_code=201, responses=refusals(409))
+def save_fighter_here(
+    store: Saved, id: str, body: FighterHere, replace: Replace = True
+) -> SavedFighter:
+    """Save a fighter as his sheet is now, with his own gear, in place of any of his name."""
+    moment = store.campaigns.moment(store.open(id).id)
+    if body.fighter not in moment.ids:
+        raise IllegalError("that fighter is not in the fight")
+    sheet = moment.fight.fighters[moment.ids.index(body.fighter)]
+    return SavedFighter(**saved.save_fighter(moment.fight.rules, sheet, replace=replace)._asdict())
 
 
 @router.post("/{id}/steps", **CHANGE)
@@ -182,8 +267,10 @@ def overrule(store: Saved, id: str, body: Ruling) -> Json:
 def correct(store: Saved, id: str, body: Correction) -> Json:
     """Give an earlier roll other faces. Later answers are kept while they meet the same prompts."""
     encounter = store.open(id)
-    dropped = encounter.correct(body.step, body.faces, revision=body.revision)
-    return Json(encounter.document() | {"dropped": dropped})
+    dropped = encounter.correct(body.step, body.faces, revision=body.revision, typed=body.typed)
+    return Json(
+        encounter.document() | {"dropped": dropped, "reasons": [it.reason for it in dropped]}
+    )
 
 
 @router.get("/{id}/log")

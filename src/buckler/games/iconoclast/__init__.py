@@ -16,10 +16,23 @@ if TYPE_CHECKING:
         referee,
         schema,
         starter,
+        stored,
         tactics,
     )
 
     # The type checker holds each part to its interface.
     _ = parts.Parts(
-        schema, machine, tactics, odds, kernels, referee, board, form, lab, card, anydice, starter
+        schema,
+        machine,
+        tactics,
+        odds,
+        kernels,
+        referee,
+        board,
+        form,
+        lab,
+        card,
+        anydice,
+        starter,
+        stored,
     )

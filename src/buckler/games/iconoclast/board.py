@@ -14,6 +14,7 @@ from buckler.games.iconoclast.odds import attack_odds, reaction_odds
 from buckler.games.iconoclast.reaction import Plight, plight
 from buckler.games.iconoclast.state import (
     Blow,
+    Body,
     State,
     Strike,
     attack_goal,
@@ -148,6 +149,11 @@ def _reaction(state: State, danger: Plight, reaction: int) -> Choice:
     return choice._replace(summary=summary, odds=document)
 
 
+def _beats_out(body: Body) -> range:
+    """How far ahead the beats are that he loses. One in which he has reacted was not lost."""
+    return range(body.acted and body.lockout > 1, body.lockout)
+
+
 def _timeline(state: State, visible: Fighters, known: Fighters) -> Iterator[Document]:
     fighters = [who for who in range(len(state.bodies)) if who in visible and state.up(who)]
     in_flight = [
@@ -157,7 +163,7 @@ def _timeline(state: State, visible: Fighters, known: Fighters) -> Iterator[Docu
         if blow.sender in known
         or (not blow.unseen and (blow.sender in visible or blow.target in known))
     ]
-    out = {who: range(state.bodies[who].lockout) for who in fighters}
+    out = {who: _beats_out(state.bodies[who]) for who in fighters}
     if guard := state.guard:
         # The beats are lost whatever he is about to roll.
         out[guard.fighter] = range(1, blows.lockout_after(exchange.guard_cost(state, guard)))

@@ -1,6 +1,7 @@
 """An Iconoclast fight as a state machine: the beats, who goes in each, and when it ends."""
 
 from buckler.dice import D100, Throw
+from buckler.errors import IllegalError
 from buckler.games import play, targeting
 from buckler.games.iconoclast import blows, exchange
 from buckler.games.iconoclast.blows import ABSORB, REACTIONS
@@ -162,7 +163,9 @@ def _next_beat(state: State, log: list[Event]) -> State:
         return state
     round = state.round + 1
     log.append(play.round_event(round))
-    return state._replace(round=round, modifiers=play.lasting(state.modifiers, round, log))
+    return state._replace(
+        round=round, modifiers=play.lasting(state.modifiers, round, log, state.name)
+    )
 
 
 def _call_off(state: State, log: list[Event]) -> State:
@@ -193,6 +196,8 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
         strike = Strike(fighter, targeting.target_of(state, option), word)
         return exchange.declare(state, strike, log)
     if option == "other":
+        if word.check_dice:
+            raise IllegalError("a check here is always one d100; make it harder with a modifier")
         word.only(play.OTHER_WORDS, option)
         log.append(play.other_event(name, fighter, word))
         check = Check(fighter, word)

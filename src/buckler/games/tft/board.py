@@ -17,7 +17,7 @@ from buckler.games.referee import (
     other_choice,
 )
 from buckler.games.schema import Document
-from buckler.games.tft import attack, machine
+from buckler.games.tft import attack, conditions, machine
 from buckler.games.tft.exchange import MULTIPLIERS, Level, level_ways, procedure
 from buckler.games.tft.odds import attack_odds
 from buckler.games.tft.schema import NONE
@@ -49,7 +49,7 @@ _PLACES = {"held": "", "ground": " (on the ground)", "stowed": " (stowed)", "gon
 def card(state: State, fighter: int) -> Card:
     sheet, body = state.fight.fighters[fighter], state.bodies[fighter]
     stance = body.stance
-    conditions = {
+    marks = {
         "stunned": stance.stunned,
         "prone": stance.prone,
         "defending": body.defending,
@@ -66,7 +66,7 @@ def card(state: State, fighter: int) -> Card:
     return Card(
         sheet.st,
         weapon_name(sheet, stance.hand),
-        [name for name, holds in conditions.items() if holds and state.up(fighter)],
+        [name for name, holds in marks.items() if holds and state.up(fighter)],
         [name + rest for name, rest in gear if name != NONE],
         {
             "DX": total(attack_dx(state, fighter)),
@@ -87,7 +87,9 @@ def order(state: State) -> list[int]:
 def question(state: State, asked: Decision | Roll) -> str:
     name, under_way = state.name(asked.fighter), state.attack
     if isinstance(asked, Decision):
-        return f"{name} is attacked. Defend?" if under_way else f"What does {name} do?"
+        if under_way:
+            return f"{name} is attacked. Defend?"
+        return f"What does {name} do?{_approach(state)}"
     rolls = f"{name} rolls {asked.dice}"
     if under_way is None:
         assert state.check
@@ -131,12 +133,19 @@ def as_known(state: State, asked: Decision | Roll, known: Fighters) -> tuple[Sta
     return state, ""
 
 
+def _approach(state: State) -> str:
+    if not conditions.approaching(state.round, state.fight.approach):
+        return ""
+    meet = state.fight.approach + 1
+    return f" The sides are still closing in: until round {meet}, only missile weapons can attack."
+
+
 def _action(state: State, fighter: int, option: str, known: Fighters) -> Choice:
     if option == "other":
         grading = procedure(state.fight.rules).grading
         dx = total(check_goal(state, Check(fighter, NO_WORD)))
         ways = sum(level_ways(grading, dx)[level] for level in Level if level.succeeds)
-        return other_choice(_COST, f"DX {dx}", Fraction(ways, grading.dice.ways))
+        return other_choice(_COST, f"DX {dx}", Fraction(ways, grading.dice.ways), "check_dice")
     if not option.startswith(ATTACK):
         return Choice(option, _LABELS[option], _COST)
     planned = Attack(fighter, targeting.target_of(state, option))

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from buckler.dice import Throw
+from buckler.dice import Dice, Throw
 from buckler.games import play, targeting
 from buckler.games.play import (
     ATTACK,
@@ -21,7 +21,7 @@ from buckler.games.play import (
 )
 from buckler.games.schema import Fight
 from buckler.games.tft import attack, conditions
-from buckler.games.tft.exchange import THREE_DICE, procedure
+from buckler.games.tft.exchange import FOUR_DICE, MULTIPLIERS, THREE_DICE, procedure, stock_outcome
 from buckler.games.tft.schema import Fighter, Rules, require_playable
 from buckler.games.tft.stance import Action, allowed_actions, arms, weapon_name
 from buckler.games.tft.state import State, attack_dx, charging, check_goal, first_state
@@ -48,7 +48,9 @@ def pending(state: State) -> Pending:
     if state.attack:
         return attack.prompt(state, state.attack)
     if check := state.check:
-        return Roll(check.fighter, "check", THREE_DICE, goal=total(check_goal(state, check)))
+        return Roll(
+            check.fighter, "check", _check_dice(check), goal=total(check_goal(state, check))
+        )
     first = _next_to_act(state)
     if len(first) > 1:
         return Lot(first)
@@ -94,7 +96,7 @@ def settle(state: State, log: list[Event]) -> State:
     bodies = (
         body._replace(acted=False, defending=False, taken=0, blocks=0) for body in state.bodies
     )
-    modifiers = play.lasting(state.modifiers, round, log)
+    modifiers = play.lasting(state.modifiers, round, log, state.name)
     return state._replace(round=round, bodies=tuple(bodies), modifiers=modifiers)
 
 
@@ -154,10 +156,11 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
         word.only(play.ATTACK_WORDS, "an attack")
         return attack.declare(state, fighter, targeting.target_of(state, option), word, log)
     if option == "other":
-        word.only(play.OTHER_WORDS, option)
+        word.only((*play.OTHER_WORDS, "check_dice"), option)
         log.append(play.other_event(sheet.name, fighter, word))
         check = Check(fighter, word)
-        return state._replace(check=check) if word.check else _finish_other(state, check, log)
+        rolled = word.check or word.check_dice
+        return state._replace(check=check) if rolled else _finish_other(state, check, log)
     word.only((), option)
     state = attack.end_turn(state, fighter, cast(Action, option))
     weapon = weapon_name(sheet, state.bodies[fighter].stance.hand)
@@ -166,9 +169,23 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
     return state
 
 
+def _check_dice(check: Check) -> Dice:
+    return Dice(check.word.check_dice) if check.word.check_dice else THREE_DICE
+
+
+def _passes(state: State, dice: Dice, rolled: int, dx: int) -> bool:
+    """Totals that settle a roll by themselves are known for three dice and for four."""
+    grading = procedure(state.fight.rules).grading
+    if dice == THREE_DICE:
+        return grading.succeeds(rolled, dx)
+    if dice == FOUR_DICE and grading.automatic:
+        return stock_outcome(dice, rolled, dx, False) in MULTIPLIERS
+    return rolled <= dx
+
+
 def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: list[Event]) -> State:
     terms = [*check_goal(state, check), ("modifier", modifier)]
-    success = procedure(state.fight.rules).grading.succeeds(throw.total, total(terms))
+    success = _passes(state, _check_dice(check), throw.total, total(terms))
     log.append(play.check_event(state.name(check.fighter), check.fighter, throw, terms, success))
     return _finish_other(state, check, log)
 

@@ -1,0 +1,85 @@
+"""Starting and ending named modifiers. A name is only a label: several may bear it."""
+
+from buckler import limits
+from buckler.errors import AmbiguousError, IllegalError, TooLargeError
+from buckler.games.play import Event, Modifier, modifier_ended
+from buckler.table.moment import Moment
+from buckler.table.names import either, pick, pick_fighters
+from buckler.table.overrules import AddModifier, EndModifier
+from buckler.words import quoted
+
+
+def start(moment: Moment, ruling: AddModifier, id: str, log: list[Event]) -> Moment:
+    """On its own fighters, a new modifier takes the place of one of the same name."""
+    state = moment.state
+    fighters = pick_fighters(state, ruling.fighters, ids=moment.ids)
+    last_round = ruling.rounds and state.round + ruling.rounds - 1
+    until = f"through round {last_round}" if last_round else "until it is ended"
+    whose = _whose(moment, fighters)
+    text = f"{ruling.name}: {ruling.amount:+} to {ruling.rolls} rolls of {whose}, {until}."
+    kept: list[Modifier] = []
+    for old in state.modifiers:
+        shared = _shared(old, fighters)
+        if old.name.casefold() != ruling.name.casefold() or shared is None:
+            kept.append(old)
+            if old.name.casefold() == ruling.name.casefold() and not old.fighters:
+                text += f" It adds to the {old.name} of {old.amount:+} on everyone."
+        else:
+            was = f"{old.amount:+} to {old.rolls} rolls of {_whose(moment, shared)}"
+            text += f" It replaces the {old.name} of {was}."
+            kept += _without(old, shared)
+    if len(kept) >= limits.MODIFIERS:
+        raise TooLargeError(f"at most {limits.MODIFIERS} modifiers can hold at once")
+    log.append(Event("overrule", (), text))
+    added = Modifier(ruling.name, ruling.amount, ruling.rolls, fighters, last_round, id)
+    return moment._replace(state=state._replace(modifiers=(*kept, added)))
+
+
+def end(moment: Moment, ruling: EndModifier, log: list[Event]) -> Moment:
+    state, named = moment.state, _named(moment, ruling)
+    fighters = pick_fighters(state, ruling.fighters, ids=moment.ids)
+    ending = {it: shared for it in named if (shared := _shared(it, fighters)) is not None}
+    if not ending or (ruling.typed and not fighters and len(ending) > 1):
+        name, whose = quoted(named[0].name), [_whose(moment, it.fighters) for it in named]
+        if ending:
+            raise AmbiguousError(f"{name} could be the one on {either(whose)}; on whom?")
+        raise IllegalError(
+            f"{name} is on {', '.join(whose)}, so it cannot end on {_whose(moment, fighters)} alone"
+        )
+    for old, shared in ending.items():
+        log.append(Event("overrule", (), modifier_ended(old.name, map(state.name, shared))))
+    kept = (
+        it
+        for old in state.modifiers
+        for it in (_without(old, ending[old]) if old in ending else [old])
+    )
+    return moment._replace(state=state._replace(modifiers=tuple(kept)))
+
+
+def _named(moment: Moment, ruling: EndModifier) -> list[Modifier]:
+    modifiers: tuple[Modifier, ...] = moment.state.modifiers
+    if ruling.id is not None:
+        if found := [it for it in modifiers if it.id == ruling.id]:
+            return found
+        raise IllegalError("that modifier is not in force")
+    if ruling.name is None:
+        raise IllegalError("give the modifier's name or its id")
+    names = {it.name.casefold(): it.name for it in modifiers}
+    name = pick(ruling.name, names.values(), "modifier").casefold()
+    return [it for it in modifiers if it.name.casefold() == name]
+
+
+def _shared(old: Modifier, fighters: tuple[int, ...]) -> tuple[int, ...] | None:
+    """Those of its fighters who are among these, or None. No fighters are everyone."""
+    if not fighters:
+        return old.fighters
+    return tuple(who for who in old.fighters if who in fighters) or None
+
+
+def _without(old: Modifier, fighters: tuple[int, ...]) -> list[Modifier]:
+    left = tuple(who for who in old.fighters if who not in fighters)
+    return [old._replace(fighters=left)] if left else []
+
+
+def _whose(moment: Moment, fighters: tuple[int, ...]) -> str:
+    return moment.names(fighters) or "everyone"
