@@ -143,6 +143,16 @@ def test_a_fighter_saved_in_format_1_is_read_and_a_newer_one_is_named(home):
     assert "new.toml" in fault and "upgrade" in fault
 
 
+def test_a_saved_fighter_edited_by_hand_reads_like_a_clean_one(home):
+    (home / "fighters").mkdir()
+    text = (SAMPLES / "fighter-format-1.toml").read_text(encoding="utf-8")
+    edited = text.replace("hands = 1", 'Hands = "1"').replace("natural", "Natural")
+    for name, content in (("clean", text), ("edited", edited.replace("[w", "[W")), ("empty", "")):
+        (home / "fighters" / f"{name}.toml").write_text(content, encoding="utf-8")
+    [one, other], [fault] = saved.saved_fighters()
+    assert one[1:] == other[1:] and fault.endswith("must hold one fighter")
+
+
 def test_links_saved_in_format_1_still_work(home):
     access.grant("k3f9", ())
     [file] = (home / "links").iterdir()

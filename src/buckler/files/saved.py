@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from buckler.errors import FileError, IllegalError
 from buckler.files import shelf
-from buckler.files.fields import FORMAT, lookup, take_format
+from buckler.files.fields import FORMAT, MISSING, lookup, take_format, tidy
 from buckler.files.fighters import read_fighter
 from buckler.files.gear import own_gear
 from buckler.files.rules import dump, lay_over, named_rules
@@ -38,6 +38,8 @@ from buckler.words import find, quoted
 # Windows refuses to replace or delete a file while anyone has it open, a virus scanner too.
 _IN_USE = (5, 32)
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+
+_HEAD = ("format", "rules", "fighters")
 
 _saving = threading.Lock()
 
@@ -171,17 +173,25 @@ def _delete(path: Path | None) -> bool:
 
 
 def _read_saved(path: Path) -> SavedFighter:
-    source = parse_toml(read_text(path), str(path))
-    base = named_rules(lookup(source.document, "rules"), None, source.problem(("rules",), ""))
-    layer, complaints = dict(source.document), list[Complaint]()
-    take_format(layer, complaints)
-    layer.pop("rules", None)
-    tables = layer.pop("fighters", None)
+    source, complaints = parse_toml(read_text(path), str(path)), list[Complaint]()
+    tables = lookup(source.document, "fighters")
     if not (isinstance(tables, list) and len(tables) == 1 and isinstance(tables[0], dict)):
         raise FileError([source.problem(("fighters",), "must hold one fighter")])
-    rules = lay_over(game_of(base), dump(base), layer, complaints) or base
+    if (named := lookup(source.document, "rules")) is None:
+        raise FileError([source.problem(("rules",), MISSING)])
+    base = named_rules(named, None, source.problem(("rules",), ""))
+    game = game_of(base)
+    layer = tidy(game.schema.Rules, source.document, (), complaints, also=_HEAD)
+    take_format(layer, complaints)
+    layer = {key: value for key, value in layer.items() if key not in _HEAD}
+    rules = lay_over(game, dump(base), layer, complaints) or base
     fighters = read_fighter(rules, tables[0], ("fighters", 0), complaints)
     if complaints:
         raise FileError(source.problem(*complaint) for complaint in complaints)
-    layer.pop("options", None)
-    return SavedFighter(path.stem, rules.game, fighter_table(rules, fighters[0]), layer)
+    whole = dump(rules)
+    gear = {
+        table: {name: piece for name, piece in whole[table].items() if find(name, layer[table])}
+        for table in game.part("form").GEAR.values()
+        if table in layer
+    }
+    return SavedFighter(path.stem, rules.game, fighter_table(rules, fighters[0]), gear)
