@@ -62,6 +62,7 @@ POSTS = {
     "talk around a fence": lambda text: f"Here, try this:\n\n~~~\n{text}~~~\nIt's fun, I think.",
     "a fence on the same lines": lambda text: f"```{text.strip()}```",
     "tags on the same lines": lambda text: f"Bob wrote:\n[CODE]{text.strip()}[/CODE]\n",
+    "a fence inside tags": lambda text: f"[code]\n```text\n{text}```\n[/code]",
     "a quoted mail": lambda text: "".join(f"> {line}\n" for line in text.splitlines()),
 }
 

@@ -28,6 +28,8 @@ def unwrapped(text: str) -> str:
             outside.append(number)
         elif closing := _CLOSING.search(line := line.rstrip(), max(len(line) - 9, 0)):
             fenced, line = False, line[: closing.start()]
+        elif _OPENING.fullmatch(line):
+            line = ""
         lines[number] = line
     # Whatever may be part of the file is read, and so is refused rather than lost.
     if len(outside) < len(lines) and not any(_CONTENT.match(lines[at]) for at in outside):
