@@ -38,12 +38,15 @@ def test_a_draft_outlasts_the_other_game_a_reload_and_a_second_tab(page):
     field(page, "Trauma").fill("77")
     page.reload()
     expect(field(page, "Trauma")).to_have_value("77")
+    expect(page.locator("#setting")).to_contain_text("Your fighters under tft-block are kept")
     field(page, "Rules").select_option("tft")
     expect(field(page, "Name")).to_have_value("Ann")
 
     tab = new_tab(page)
     expect(field(tab, "Name")).to_have_value("Ann")
     field(tab, "Name").fill("Bea")
+    press(tab, "Other drafts")
+    expect(tab.locator("dialog li")).to_contain_text(["Ann"])
     field(page, "Name").fill("Cid")
     for each, name in ((page, "Cid"), (tab, "Bea")):
         each.reload()
@@ -77,6 +80,7 @@ def test_a_fault_is_mended_as_text_and_esc_asks_first(page):
     press(page, "Edit as text")
     text = page.get_by_label("The fight file")
     expect(page.locator("dialog")).to_contain_text('Hero.st: must be a whole number, not "lots"')
+    assert text.evaluate("it => it.value.slice(0, it.selectionStart)").count("Hero") == 2
     text.fill(text.input_value().replace('"lots"', "14"))
     page.keyboard.press("Escape")
     press(page, "Keep editing")

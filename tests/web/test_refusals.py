@@ -1,5 +1,6 @@
 """Every refusal is short, and in plain words."""
 
+import json
 import re
 
 import pytest
@@ -74,6 +75,10 @@ def test_many_faults_and_long_ones_make_a_short_refusal(server, routes):
         ({"fighter": "one"}, 'fighter: must be a whole number, not "one"'),
         ({"fighter": -1}, "fighter: must be at least 0, not -1"),
         ({"fields": []}, "fields: must be a table, not a list"),
+        (
+            {"fields": json.loads('{"a":' * 30 + "1" + "}" * 30)},
+            "is nested deeper than the limit of 16",
+        ),
         ({"figther": 1}, "figther: is not a field that is known here"),
     ],
 )

@@ -32,7 +32,7 @@ def refusal_page(
     title = _TITLES.get(status, "That could not be done")
     if player and status in (403, 404):
         title = "This link has ended"
-    sentence = message[:1].upper() + message[1:] + "." * message[-1:].isalnum()
+    sentence = message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
     way_home = not player and status not in (400, 401, 403)
     return bare_page(status, headers, title=title, message=sentence, way_home=way_home)
 

@@ -1,9 +1,28 @@
 // The builder: a fight in forms, checked by the server as it is typed.
 
 import { get, post, startEncounter } from "./api.js";
-import { $, ask, attempt, button, debounce, download, fill, h, showFailure } from "./dom.js";
+import {
+  $,
+  ask,
+  attempt,
+  button,
+  capital,
+  debounce,
+  download,
+  fill,
+  h,
+  showFailure,
+} from "./dom.js";
 import { drafts, editFields, openFightFile, takeArrival } from "./draft.js";
-import { fieldInput, fieldInputs, problemText, setAt, showProblems, summarize, valueAt } from "./fields.js";
+import {
+  fieldInput,
+  fieldInputs,
+  problemText,
+  setAt,
+  showProblems,
+  summarize,
+  valueAt,
+} from "./fields.js";
 import { FightersForm } from "./fighters-form.js";
 import { chooseDraft } from "./keeper.js";
 
@@ -84,7 +103,7 @@ async function changeRules(rules) {
   await load(draft);
 }
 
-/** An option at its default is not stated, or it would override other rules when they are chosen. */
+/** An option at its default is not stated, or it would override the next rules chosen. */
 function changeOption(field) {
   const value = String(valueAt(fields, field.path)).toLowerCase();
   if (value === String(field.default ?? "none")) setAt(fields, field.path, undefined);
@@ -129,10 +148,15 @@ function showSetting(form) {
         fieldInputs(options, fields, { onchange: changeOption }),
       ),
       h("p.muted", { id: "tables" }),
+      h("p.muted", { id: "aside" }),
     );
   }
   summarize($("#setting summary"), "Options", options, fields);
   showTables();
+  const waiting = Object.values(aside).find(Boolean);
+  $("#aside").hidden = !waiting;
+  $("#aside").textContent =
+    `Your fighters under ${waiting?.rules} are kept, and come back with it.`;
 }
 
 /** Gear and a matrix have no form here, but they are played, so they are named. */
@@ -142,6 +166,11 @@ function showTables() {
     .map(([name, table]) => `${name} (${Object.keys(table).join(", ")})`);
   $("#tables").hidden = !own.length;
   $("#tables").textContent = `This fight has its own ${own.join(", ")}. Edit as text shows them.`;
+}
+
+function inFormWords(problem) {
+  if (problem.path.join() !== "fighters") return problemText(problem);
+  return fields.fighters.length ? `${capital(problem.cause)}.` : "A fight needs fighters.";
 }
 
 function showVerdict({ problems, warnings, sides }) {
@@ -157,7 +186,7 @@ function showVerdict({ problems, warnings, sides }) {
     $("#verdict"),
     marked > 0 &&
       h("p.notice.bad", marked > 1 ? `${marked} fields need mending.` : "One field needs mending."),
-    some(unplaced.map(problemText), "bad"),
+    some(unplaced.map(inFormWords), "bad"),
     some(warnings, "warn"),
     !problems.length && h("p.muted", h("span", "Ready to play."), " ", h("span", `${against}.`)),
   );
@@ -221,6 +250,10 @@ addEventListener("focus", async () => {
 attempt(async () => {
   const { notes = [], earlier } = takeArrival();
   allRules = await get("/api/rules");
-  tell(notes, keeper.others().find(({ key }) => key === earlier));
+  tell(
+    notes,
+    keeper.others().find(({ key }) => key === earlier),
+  );
+  if (keeper.value) keeper.save(keeper.value);
   await load(keeper.value ?? { fields: await newFight("tft-block") });
 })();

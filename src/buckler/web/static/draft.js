@@ -9,7 +9,7 @@ const ARRIVAL = "draft-arrival";
 
 /** The builder's drafts. Each holds a fight's `fields`. */
 export const drafts = () => new Keeper("builder");
-export const keptDraft = () => drafts().value?.fields ?? null;
+export const keptDraft = () => drafts().latest?.fields ?? null;
 
 /** Go to the builder with a fight, and with `notes` to show there. Its last draft is kept. */
 export function toBuilder(fields, notes = []) {
@@ -54,6 +54,15 @@ export function showRefusedFile(name, error) {
   ]);
 }
 
+/** A text area has no line numbers, so the caret goes to the line that a fault names. */
+function goToLine(area, line) {
+  const lines = area.value.split("\n");
+  const end = lines.slice(0, line).join("\n").length;
+  area.focus();
+  area.setSelectionRange(end, end);
+  area.scrollTop = (area.scrollHeight * line) / lines.length - area.clientHeight / 2;
+}
+
 /**
  * Edit a fight file's text until it is sound, then hand its fields and text to `use`.
  * With `foes`, `use` gets any text, and refuses it or not.
@@ -66,7 +75,6 @@ export function editText(name, { text, problems, notes = [] }, use, { foes } = {
     autocorrect: "off",
   });
   area.value = text;
-  area.setSelectionRange(0, 0);
   const list = h(".stack", { role: "alert" });
   const show = (found) => {
     fill(
@@ -78,6 +86,7 @@ export function editText(name, { text, problems, notes = [] }, use, { foes } = {
           "For rules of your own, add their file on the Fights page, then give its name here.",
         ),
     );
+    goToLine(area, found.find(({ line }) => line)?.line ?? 1);
     return false;
   };
   let using = false;
@@ -99,9 +108,9 @@ export function editText(name, { text, problems, notes = [] }, use, { foes } = {
     event.preventDefault();
     event.returnValue = true;
   };
-  show(problems);
   const content = [notes.map((note) => h("p.notice.warn", note)), list, area];
   const box = dialog(name, content, { submit, label: "Use this", wide: true });
+  show(problems);
   addEventListener("beforeunload", hold);
   box.addEventListener("close", () => removeEventListener("beforeunload", hold));
 }

@@ -7,7 +7,9 @@ import { fieldInputs, showProblems, summarize } from "./fields.js";
 /** One fighter's inputs: the usual ones, and the rest folded away. */
 export function sheetInputs(fields, table, options = {}) {
   const naming = (field) => ["name", "side", "count"].includes(field.path[0]);
-  const [main, more] = [true, false].map((kind) => fields.filter((it) => Boolean(it.main) === kind));
+  const [main, more] = [true, false].map((kind) =>
+    fields.filter((it) => Boolean(it.main) === kind),
+  );
   const summary = h("summary");
   summarize(summary, "More", more, table);
   const onchange = (field) => {
@@ -181,6 +183,8 @@ export class FightersForm {
       legend.textContent = fighter.name ?? "Fighter";
       this.onchange();
     };
+    const within = ["fighters", place];
+    const [naming, ...rest] = sheetInputs(this.form.fighter, fighter, { within, onchange });
     const save = () => saveAsking("/api/fighters", { fields: this.fields, fighter: place });
     return h(
       "fieldset.card.sheet",
@@ -191,8 +195,9 @@ export class FightersForm {
         button("Copy", () => this.add(fighter), { class: "quiet" }),
         button("Remove", () => this.#include(fighter, false), { class: ["quiet", "danger"] }),
       ),
-      sheetInputs(this.form.fighter, fighter, { within: ["fighters", place], onchange }),
+      naming,
       this.#notes.get(fighter)?.map((note) => h("p.notice.warn", { role: "status" }, note)),
+      rest,
     );
   }
 }

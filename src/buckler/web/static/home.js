@@ -24,7 +24,7 @@ function encounterRow(encounter) {
     action("Rename", () => rename(encounter, showEncounters)),
     exportLink(encounter, "quiet"),
     action("Second fight", () => secondFight(encounter)),
-    action("Delete", () => remove(encounter, showEncounters), "danger"),
+    action("Delete", () => remove({ id, title }, showEncounters), "danger"),
     h("a.button", { href: `/encounters/${id}`, "aria-label": `${resume} ${title}` }, resume),
   );
 }
@@ -105,7 +105,10 @@ async function importEncounter(file) {
 
 async function addRules(file) {
   const save = async (name, replace) => {
-    const saved = await post(`/api/rules?name=${encodeURIComponent(name)}&replace=${replace}`, file);
+    const saved = await post(
+      `/api/rules?name=${encodeURIComponent(name)}&replace=${replace}`,
+      file,
+    );
     await showRules();
     fill(
       $("#rules-news"),
@@ -116,7 +119,7 @@ async function addRules(file) {
   const confirm = (taken, ...others) =>
     ask(
       `Replace the saved rules ${taken}?`,
-      "Fights that name them will get this file's. Encounters that were started keep their own copy.",
+      "Fights that name them will get this file's. Encounters keep their own copy.",
       [...others, { label: "Replace", value: "replace", kind: "danger" }],
     );
   const askName = (reason) => {

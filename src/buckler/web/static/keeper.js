@@ -1,5 +1,5 @@
 // Work in progress, kept in the browser. A tab comes back to its own after a reload, a new tab
-// begins with the latest, and no tab's save takes the place of another's.
+// begins with a copy of the latest, and no tab's save takes the place of another's.
 
 import { ask, button, dialog, h } from "./dom.js";
 
@@ -21,7 +21,9 @@ const read = (key) => stored(() => JSON.parse(localStorage.getItem(key)));
 export class Keeper {
   constructor(name) {
     this.prefix = `draft:${name}:`;
-    this.own = stored(() => JSON.parse(sessionStorage.getItem(this.prefix))) ?? this.#all()[0];
+    this.own = stored(() => JSON.parse(sessionStorage.getItem(this.prefix)));
+    // Without its key, since the tab that made it may be open still.
+    if (!this.own && this.latest) this.own = { value: this.latest };
   }
 
   /** A copy of this tab's draft, or null. */
@@ -29,9 +31,14 @@ export class Keeper {
     return structuredClone(this.own?.value ?? null);
   }
 
+  /** The draft that was changed last, in whatever tab, or null. */
+  get latest() {
+    return this.#all()[0]?.value ?? this.value;
+  }
+
   /** Keep a change to this tab's draft. If another tab has changed it too, they part ways. */
   save(value) {
-    const untouched = this.own && same(read(this.own.key), this.own);
+    const untouched = this.own?.key && same(read(this.own.key), this.own);
     if (!same(value, this.own?.value)) this.#write(untouched && this.own.key, value);
     else this.#hold(this.own);
   }
@@ -79,7 +86,8 @@ export function chooseDraft(keeper, describe, use) {
     const [title, line] = describe(value);
     const open = () => (box.close(), use(value));
     const drop = async () => {
-      if (!(await ask(`Delete the draft ${title}?`, line, [{ label: "Delete", kind: "danger" }]))) return;
+      if (!(await ask(`Delete the draft ${title}?`, line, [{ label: "Delete", kind: "danger" }])))
+        return;
       localStorage.removeItem(key);
       row.remove();
     };
@@ -93,7 +101,10 @@ export function chooseDraft(keeper, describe, use) {
   });
   const box = dialog("Other drafts", [
     rows.length > 0 && h("ul.list", rows),
-    h("p.muted", `${rows.length ? "" : "None yet. "}This browser keeps your latest ${MOST} drafts.`),
+    h(
+      "p.muted",
+      `${rows.length ? "" : "None yet. "}This browser keeps your latest ${MOST} drafts.`,
+    ),
   ]);
 }
 
