@@ -9,14 +9,14 @@ from generated import FIXED, iconoclast_fights, tft_fights
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from oracle import Oracle, TooBig
+from playing_at_random import step_at_random
 
 import buckler
 from buckler.analysis import exact
 from buckler.analysis.enumeration import enumerated_graph
 from buckler.analysis.outlook import outlook
-from buckler.analysis.playing import step_at_random
 from buckler.games import game_of
-from buckler.games.play import End
+from buckler.games.play import End, Modifier
 from buckler.ladder.solver import Solver
 
 # For a deeper search: BUCKLER_EXAMPLES=100 BUCKLER_ANSWERS=99000 pytest tests/analysis
@@ -116,11 +116,23 @@ def test_iconoclast_parties_agree(fight):
     assert_sample_agrees(sample, solved)
 
 
+MODIFIERS = st.builds(
+    Modifier,
+    st.just("dark"),
+    st.sampled_from([-6, -2, 4]),
+    st.sampled_from(["all", "attack", "defense"]),
+    st.sampled_from([(), (0,), (1,)]),
+    st.sampled_from([1, 2, None]),
+)
+
+
+@pytest.mark.parametrize("kind", ["tft duel", "tft party", "iconoclast duel"])
 @EXAMPLES
-@given(st.one_of(*FIXED_FIGHTS.values()), st.integers(0, 12), st.integers(0, 99))
-def test_outlook_from_mid_fight_agrees_with_the_machine(fight, steps, seed):
+@given(st.data(), st.lists(MODIFIERS, max_size=2), st.integers(0, 12), st.integers(0, 99))
+def test_outlook_from_mid_fight_agrees_with_the_machine(kind, data, modifiers, steps, seed):
+    fight = data.draw(FIXED_FIGHTS[kind])
     machine, random = game_of(fight.rules).machine, Random(seed)
-    state = machine.start(fight)[0]
+    state = machine.start(fight)[0]._replace(modifiers=tuple(modifiers))
     for _ in range(steps):
         if not isinstance(machine.pending(state), End):
             state = step_at_random(state, random)
@@ -128,7 +140,10 @@ def test_outlook_from_mid_fight_agrees_with_the_machine(fight, steps, seed):
     solved, sampled = outlook(state), outlook(state, method="sample")
     assert (solved.method, sampled.method) == ("exact", "sample")
     assert solved.win == pytest.approx(expected, abs=1e-9)
-    assert sampled.win == pytest.approx(expected, abs=2.5 / sqrt(sampled.fights) + 0.02)
+    error = 2.5 / sqrt(sampled.fights)
+    for side, win in sampled.win.items():
+        # A sample that cuts fights off says so, and may only fall short.
+        assert -error < expected[side] - win < (1 if sampled.note else error)
 
 
 @EXAMPLES

@@ -51,7 +51,7 @@ def analyze(
     if solver:
         sampler = solver.sampler(exact.verdicts(fight))
     else:
-        sampler = game.kernels.sampler(game.kernels.first_state(fight))
+        (sampler,) = game.kernels.samplers([game.kernels.first_state(fight)])
     seed = new_seed() if seed is None else seed
     tally = sample.tally_fights(
         fight,

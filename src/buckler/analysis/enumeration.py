@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from buckler.analysis.results import Progress
 from buckler.games import Game, game_of
 from buckler.games.play import Answer, Decision, End, Lot, Pending, Roll, State
+from buckler.ladder.budget import Budget, too_large
 from buckler.ladder.graph import (
     FIRST_SIDE,
     MOST_FIGHTERS,
@@ -17,7 +18,6 @@ from buckler.ladder.graph import (
     Move,
     Node,
     explore,
-    too_large,
 )
 
 _ANSWERS_A_SECOND = 25_000
@@ -63,8 +63,8 @@ def enumerated_graph(
     states: Sequence[State], seconds: float, progress: Progress | None = None
 ) -> Graph:
     fight = states[0].fight
-    game, answered = game_of(fight.rules), 0
-    most_answers = min(seconds, _LONGEST_SECONDS) * _ANSWERS_A_SECOND
+    game, budget = game_of(fight.rules), Budget(min(seconds, _LONGEST_SECONDS), progress)
+    most_answers = budget.expected * _ANSWERS_A_SECOND
     rungs = prod(body.health for who, body in enumerate(states[0].bodies) if states[0].up(who))
     if len(fight.fighters) > MOST_FIGHTERS or rungs * _ANSWERS_A_RUNG > most_answers:
         raise too_large()
@@ -84,7 +84,6 @@ def enumerated_graph(
             yield Branch(0, chance, key, isinstance(asked, Roll), drops, breaks)
 
     def expand(key: _Key) -> Node:
-        nonlocal answered
         if key.new_rounds:
             return Node(
                 [Move([Branch(0, 1.0, _Key(key.state, key.new_rounds - 1))])],
@@ -93,11 +92,7 @@ def enumerated_graph(
             )
         asked = game.machine.pending(key.state)
         ways = ways_on(game, key.state, asked)
-        answered += sum(map(len, ways))
-        if answered > most_answers:
-            raise too_large()
-        if progress:
-            progress(answered / most_answers)
+        budget.spend(sum(map(len, ways)) / _ANSWERS_A_SECOND)
         if not ways:
             return Node(down=down_bits(key.state))
         chooser = NOBODY
@@ -105,4 +100,4 @@ def enumerated_graph(
             chooser = FIRST_SIDE + fight.sides.index(fight.fighters[asked.fighter].side)
         return Node([Move(list(branches(key.state, asked, it))) for it in ways], chooser=chooser)
 
-    return explore([_Key(state) for state in states], expand, float("inf"))[0]
+    return explore([_Key(state) for state in states], expand, budget)[0]

@@ -62,7 +62,7 @@ def solver_from(
     """A solver for a fight from these states at rest, or TooLargeError."""
     fight = states[0].fight
     require_two_sides(fight)
-    graph = game_of(fight.rules).kernels.graph(states, seconds)
+    graph = game_of(fight.rules).kernels.graph(states, seconds, progress)
     if graph is None:
         machine = game_of(fight.rules).machine
         graph = enumerated_graph([machine.settle(state, []) for state in states], seconds, progress)

@@ -4,28 +4,31 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import sqrt
-from random import Random
+from os import PathLike
 from typing import Literal
 
 import numpy as np
 
 from buckler import limits
-from buckler.analysis import sample
-from buckler.analysis.playing import step_at_random
+from buckler.analysis.exact import plays_best
+from buckler.analysis.forecast import affordable_fights, sampled_wins
 from buckler.analysis.results import Z95, wilson
 from buckler.analysis.tree import Tree, first_best
+from buckler.dice import rough_percent
 from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import FightLike, fight_of, whole_of, wrong
 from buckler.games import game_of
-from buckler.games.play import Decision, End, State
-from buckler.games.schema import Document
-from buckler.jit import Array
-from buckler.jit.sampling import DRAW
+from buckler.games.play import Decision, State
+from buckler.games.schema import Document, Fight
+from buckler.ladder.graph import MOST_FIGHTERS
+from buckler.words import unknown
 
 _EXACT_SECONDS = 2.0
 _BEST_SECONDS = 30.0
-_SAMPLED_FIGHTERS = 1_500_000
-_PLAYED_ANSWERS = 100_000
-_MOST_SET_UP_FIGHTERS = 16_000
+_FEWEST_FIGHTS = 100
+_FEWEST_TO_COMPARE = 1_000
+_PATIENCE = 3
+"""Comparing the choices is worth so many times the usual wait."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Outlook:
     """Each side's chance to win from here, if everyone keeps to his tactics.
 
     `choices` has, for each option of a pending Decision, the deciding side's `win` and `score`.
-    `close` says that a sample cannot tell the `best` option from the next.
+    `close` says that a sample cannot tell the `best` option from the next, and `note` what a
+    sample leaves out.
     """
 
     method: Literal["exact", "sample"]
@@ -43,6 +47,7 @@ class Outlook:
     close: bool = False
     fights: int | None = None
     seed: int | None = None
+    note: str | None = None
 
     def to_json(self) -> Document:
         fights = self.fights
@@ -57,26 +62,46 @@ class Outlook:
             "choices": {option: dict(worth) for option, worth in self.choices.items()},
             "best": self.best,
             "close": self.close,
+            "note": self.note,
         }
 
 
-def outlook(state: State, *, seed: int = 0, method: Literal["auto", "sample"] = "auto") -> Outlook:
-    """The outlook from any state of a game's machine: exact if that is quick, else sampled."""
-    game = game_of(state.fight.rules)
+def outlook(
+    state: State | FightLike, *, seed: int = 0, method: Literal["auto", "sample"] = "auto"
+) -> Outlook:
+    """The outlook from an encounter's state, or a fight's start: exact if quick, else sampled."""
+    if method not in ("auto", "sample"):
+        raise IllegalError(unknown("method", str(method), ("auto", "sample")))
+    if (seed := whole_of("seed", seed)) < 0:
+        raise wrong("seed", seed, "0 or more")
+    if isinstance(state, str | PathLike | Fight):
+        fight = fight_of(state)
+        state = game_of(fight.rules).machine.start(fight)[0]
+    elif not hasattr(state, "bodies"):
+        raise wrong("state", state, "a fight, or the second of what encounter.position() gives")
+    game, sides = game_of(state.fight.rules), state.fight.sides
     asked = game.machine.pending(state)
     options = [it for it in asked.options if it != "other"] if isinstance(asked, Decision) else []
-    starts = [game.machine.apply(state, option)[0] for option in options] or [state]
-    wins, fights = None, None
-    if method == "auto":
+    wins, fights, notes = None, None, []
+    if method == "auto" and len(state.bodies) <= MOST_FIGHTERS:
         with suppress(TooLargeError, IllegalError):
-            wins = Tree(starts).exact_wins(_EXACT_SECONDS)
-    solved = wins is not None
+            wins = Tree(_after(state, options), _EXACT_SECONDS).exact_wins()
     if wins is None:
-        wins, fights = _sampled_wins(starts, seed)
+        fights = affordable_fights(state, len(options), seed)
+        if options and fights * _PATIENCE >= _FEWEST_TO_COMPARE:
+            fights = max(fights, _FEWEST_TO_COMPARE)
+        elif options:
+            options, fights = [], affordable_fights(state, 0, seed)
+            notes.append("The fight is too large or too long to compare its choices quickly.")
+        fights = max(fights, _FEWEST_FIGHTS)
+        wins, unfinished = sampled_wins(_after(state, options), fights, seed)
+        if unfinished:
+            share, rounds = rough_percent(unfinished), limits.ROUNDS
+            notes.append(f"Of the sampled fights, {share} had no winner after {rounds:,} rounds.")
     now, choices, best, close = wins[0], {}, None, False
-    if isinstance(asked, Decision):
+    if isinstance(asked, Decision) and options:
         sheet = state.fight.fighters[asked.fighter]
-        side = state.fight.sides.index(sheet.side)
+        side = sides.index(sheet.side)
         scores = wins[:, side] + (1 - wins.sum(axis=1)) / 2
         ranked = np.argsort(-scores.round(12), kind="stable")
         best = options[ranked[0]]
@@ -91,13 +116,20 @@ def outlook(state: State, *, seed: int = 0, method: Literal["auto", "sample"] = 
             )
         plays = [[options.index(it) for it in play] for play in game.tactics.plays(state, asked)]
         usual = [options.index(it) for it in game.tactics.habit(state, asked)]
-        if sheet.tactics == "best" and solved:
+        if sheet.tactics == "best" and not fights:
             usual = max(plays, key=lambda play: scores[play].mean())
         now = wins[usual].mean(axis=0)
-    win = dict(zip(state.fight.sides, np.clip(now, 0, 1).tolist(), strict=True))
-    return Outlook(
-        "exact" if solved else "sample", win, choices, best, close, fights, seed if fights else None
-    )
+    win = dict(zip(sides, np.clip(now, 0, 1).tolist(), strict=True))
+    if fights is None:
+        return Outlook("exact", win, choices, best)
+    if plays_best(state.fight):
+        notes.append("In a sample, those who play best keep to the default tactics.")
+    return Outlook("sample", win, choices, best, close, fights, seed, " ".join(notes) or None)
+
+
+def _after(state: State, options: Sequence[str]) -> list[State]:
+    machine = game_of(state.fight.rules).machine
+    return [machine.apply(state, option)[0] for option in options] or [state]
 
 
 def best_choice(state: State) -> tuple[str, ...]:
@@ -110,53 +142,7 @@ def best_choice(state: State) -> tuple[str, ...]:
         return plays[0]
     if len(fight.sides) != 2:
         raise TooLargeError('tactics "best" needs exactly two sides')
-    tree = Tree([game.machine.apply(state, option)[0] for play in plays for option in play])
-    values = iter(tree.values(_BEST_SECONDS))
+    options = [option for play in plays for option in play]
+    values = iter(Tree(_after(state, options), _BEST_SECONDS).values())
     sign = 1 if fight.fighters[asked.fighter].side == fight.sides[0] else -1
     return plays[first_best([sign * sum(next(values) for _ in play) / len(play) for play in plays])]
-
-
-def _sampled_wins(starts: Sequence[State], seed: int) -> tuple[Array, int]:
-    """Each side's share of wins by start, and the fights that each share is of."""
-    fight = starts[0].fight
-    try:
-        tree = Tree(starts, best=False)
-    except TooLargeError:
-        return _played_wins(starts, seed)
-    if len(tree.rests) * len(fight.fighters) > _MOST_SET_UP_FIGHTERS:
-        return _played_wins(starts, seed)
-    fights = max(1000, _SAMPLED_FIGHTERS // (len(fight.fighters) * len(starts)))
-    random, wins = np.random.default_rng(seed), np.zeros((len(starts), len(fight.sides)))
-    for row, leaves in zip(wins, tree.leaves(), strict=True):
-        weights = np.array(list(leaves.values()))
-        for leaf, count in zip(
-            leaves, random.multinomial(fights, weights / weights.sum()).tolist(), strict=True
-        ):
-            if leaf in tree.ends:
-                row += count * tree.ends[leaf]
-            elif count:
-                sampler = tree.game.kernels.sampler(leaf)
-                row += sample.tally_fights(
-                    fight, sampler, int(random.integers(2**63)), count
-                ).verdicts[:DRAW]
-    return wins / fights, fights
-
-
-def _played_wins(starts: Sequence[State], seed: int) -> tuple[Array, int]:
-    """The same by playing the machine itself, which knows timed modifiers but is far slower."""
-    fight = starts[0].fight
-    game, random = game_of(fight.rules), Random(seed)
-    wins, fights, answered = np.zeros((len(starts), len(fight.sides))), 0, 0
-    while answered * (1 + len(fight.fighters) // 8) < _PLAYED_ANSWERS or not fights:
-        fights += 1
-        for row, state in zip(wins, starts, strict=True):
-            last_round = state.round + limits.ROUNDS
-            while (
-                not isinstance(asked := game.machine.pending(state), End)
-                and state.round < last_round
-            ):
-                answered += 1
-                state = step_at_random(state, random)
-            if isinstance(asked, End) and asked.winner is not None:
-                row[fight.sides.index(asked.winner)] += 1
-    return wins / fights, fights

@@ -1,4 +1,4 @@
-"""The few steps between any moment of a fight and those from which the kernels can take it on."""
+"""The few steps between any moment of a fight and those from which the solver can take it on."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from buckler.analysis import exact
-from buckler.analysis.enumeration import Answers, evenly, ways_on
-from buckler.errors import TooLargeError
+from buckler.analysis.enumeration import Answers, ways_on
 from buckler.games import game_of
 from buckler.games.play import Decision, End, State
 from buckler.jit import Array
+from buckler.ladder.budget import Budget, too_large
+from buckler.ladder.graph import MOST_FIGHTERS
 
-_MOST_ANSWERS = 30_000
+_ANSWERS_A_SECOND = 12_000
+_LONGEST_SECONDS = 3
 _TIE = 1e-13
 
 
@@ -29,16 +31,18 @@ class _Fork(NamedTuple):
 
 
 class Tree:
-    """All that can happen from some states until the kernels can take over, or the fight ends."""
+    """All that can happen from some states until the solver can take over, or the fight ends."""
 
-    def __init__(self, starts: Sequence[State], best: bool = True) -> None:
-        self.starts, self.fight = starts, starts[0].fight
+    def __init__(self, starts: Sequence[State], seconds: float) -> None:
+        self.starts, self.fight, self.seconds = starts, starts[0].fight, seconds
+        if len(self.fight.fighters) > MOST_FIGHTERS:
+            raise too_large()
         self.game = game = game_of(self.fight.rules)
         self.forks: dict[Any, _Fork] = {}
         self.rests: dict[Any, int] = {}
         self.ends: dict[Any, Array] = {}
         self.taken: dict[Any, int] = {}
-        waiting, answered = list(starts), 0
+        waiting, budget = list(starts), Budget(min(seconds / 3, _LONGEST_SECONDS))
         while waiting:
             state = waiting.pop()
             if state in self.forks or state in self.rests or state in self.ends:
@@ -48,18 +52,15 @@ class Tree:
                 self.ends[state] = np.array(
                     [side == asked.winner for side in self.fight.sides], float
                 )
-            elif game.machine.at_rest(state):
+            elif game.kernels.can_solve(state):
                 self.rests[state] = len(self.rests)
             else:
                 ways, sign = ways_on(game, state, asked), 1
                 if isinstance(asked, Decision):
-                    ways = ways if best else [evenly(game.tactics.habit(state, asked))]
                     sign = (
                         1 if self.fight.fighters[asked.fighter].side == self.fight.sides[0] else -1
                     )
-                answered += sum(map(len, ways)) * (1 + len(state.bodies) // 8)
-                if answered > _MOST_ANSWERS:
-                    raise TooLargeError("this fight is too large to solve exactly from here")
+                budget.spend(sum(map(len, ways)) / _ANSWERS_A_SECOND)
                 self.forks[state] = _Fork([self._after(state, answers) for answers in ways], sign)
                 waiting.extend(after for way in self.forks[state].ways for after in way)
 
@@ -69,11 +70,11 @@ class Tree:
             after[self.game.machine.apply(state, answer)[0]] += chance
         return after
 
-    def values(self, seconds: float) -> list[float]:
+    def values(self) -> list[float]:
         """What each start is worth to the first side. Settles `best`'s way at each fork."""
         worth = {state: float(wins[0] - wins[1:].sum()) / 2 for state, wins in self.ends.items()}
         if self.rests:
-            self.solver = exact.solver_from(list(self.rests), seconds)
+            self.solver = exact.solver_from(list(self.rests), self.seconds)
             at_rest = self.solver.values(exact.payoffs(self.fight), self.solver.optimizes)
             worth |= zip(self.rests, at_rest.tolist(), strict=True)
 
@@ -106,9 +107,9 @@ class Tree:
 
         return [below(start) for start in self.starts]
 
-    def exact_wins(self, seconds: float) -> Array:
+    def exact_wins(self) -> Array:
         """Each side's chance to win, by start."""
-        self.values(seconds)
+        self.values()
         wins = dict(self.ends)
         if self.rests:
             winners = exact.verdicts(self.fight)

@@ -204,9 +204,6 @@ class Machine(Protocol):
     def settle(self, state: Any, log: list[Event], /) -> Any:
         """Carry a state that was changed from outside on to its next prompt."""
 
-    def at_rest(self, state: Any, /) -> bool:
-        """Whether the kernels can take the fight on from here."""
-
 
 class Tactics(Protocol):
     """A game's `tactics` module. A play is a tuple of options, drawn from by lot."""

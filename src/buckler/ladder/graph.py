@@ -6,14 +6,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from buckler.errors import TooLargeError
 from buckler.jit import Array, Record, inline, inline_rules
+from buckler.ladder.budget import Budget
 
 NOBODY, FIRST_SIDE, SECOND_SIDE, SCRIPT = range(4)
 """Who picks a node's move: it has one; a side, for its best score; or `Graph.script`."""
 DOWN, WEAK, HALE = range(3)
 BANDS = 9
 MOST_FIGHTERS = 10
+EDGE_BYTES, _NODE_BYTES = 350, 1_200
+"""What `explore` keeps for each, with its key and the arrays made at the end."""
 
 NODE = np.dtype(
     [
@@ -62,7 +64,8 @@ class Graph(NamedTuple):
 
     The solver needs least memory if few nodes follow wounds to the second of the two healths.
     `counts` has the mean rolls, drops and breaks of each edge. `script` gives a SCRIPT node's
-    move by first and second health, and `describe` a choosing node's Choice.
+    move by first and second health, and `describe` a choosing node's Choice. `kept` counts the
+    bytes that building it has left in use, besides its arrays.
     """
 
     nodes: Array
@@ -73,6 +76,7 @@ class Graph(NamedTuple):
     weak: int = 0
     script: Callable[[int], Array] | None = None
     describe: Callable[[int], "Choice"] | None = None
+    kept: int = 0
 
 
 class Choice(NamedTuple):
@@ -127,12 +131,8 @@ class Node(NamedTuple):
     down: int = 0
 
 
-def too_large() -> TooLargeError:
-    return TooLargeError("this fight is too large to solve exactly")
-
-
 def explore(
-    roots: Sequence[Key], expand: Callable[[Key], Node], most_edges: float
+    roots: Sequence[Key], expand: Callable[[Key], Node], budget: Budget, edge_seconds: float = 0
 ) -> tuple[Graph, list[Key]]:
     """The graph of all that `roots` lead to, and each node's key. It has no WEAK band."""
     keys = list(dict.fromkeys(roots))
@@ -149,6 +149,7 @@ def explore(
     edges: list[tuple[float, ...]] = []
     counts: list[tuple[float, ...]] = []
     for key in keys:
+        known, built = len(keys), len(edges)
         node = expand(key)
         span = (len(moves), len(moves) + len(node.moves))
         nodes.append((*span, node.down, node.band, node.hub, node.chooser, 0, 0, 0))
@@ -162,10 +163,10 @@ def explore(
                 to = number_of(branch.to)
                 edges.append((branch.chance, tail, to, to, branch.damage, 0))
                 counts.append(branch[3:])
-        if len(edges) > most_edges:
-            raise too_large()
+        more = len(edges) - built
+        budget.spend(more * edge_seconds, more * EDGE_BYTES + (len(keys) - known) * _NODE_BYTES)
     arrays = np.array(nodes, NODE), np.array(moves, MOVE), np.array(edges, EDGE)
     graph = Graph(
         *arrays, np.array(counts, float).reshape(-1, 3), [Root(numbers[key]) for key in roots]
     )
-    return graph, keys
+    return graph._replace(kept=budget.bytes - sum(it.nbytes for it in graph[:4])), keys

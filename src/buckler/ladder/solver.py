@@ -11,9 +11,10 @@ from buckler import limits
 from buckler.jit import Array
 from buckler.jit.sampling import Sampler
 from buckler.ladder.arrange import arrange, band_at
+from buckler.ladder.budget import too_large
 from buckler.ladder.ended import count_ended
 from buckler.ladder.flow import Flowing, descend
-from buckler.ladder.graph import BANDS, FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, Graph, too_large
+from buckler.ladder.graph import BANDS, FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, Graph
 from buckler.ladder.lanes import LANES, ROUNDS, TOTAL
 from buckler.ladder.values import Valuing, climb
 from buckler.ladder.walk import Walking, walk
@@ -50,7 +51,7 @@ class Solver:
         self._rungs = (second + 1, first + 1)
         choosers = np.bincount(graph.nodes["chooser"], minlength=SECOND_SIDE + 1).tolist()
         self.optimizes = bool(choosers[FIRST_SIDE] or choosers[SECOND_SIDE])
-        self._bytes = 0
+        self._bytes = sum(it.nbytes for it in (*graph[:4], self.ladder.nodes)) + graph.kept
         self._reserve(self._sizes.pool * 8 + (self._sizes.store + self._sizes.width) * LANES * 8)
         self._pool = np.empty(self._sizes.pool)
         self.choices = self._by_rung(

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from buckler.games.iconoclast import blows, thumb
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.tables import AUTO, Brawl
-from buckler.jit import expanded, index, inline, inline_rules, routine, wide
+from buckler.games.periods import ATTACK, DEFENSE
+from buckler.jit import Array, expanded, index, inline, inline_rules, routine, wide
 from buckler.jit.sampling import BREAKS, ROLLS, Run, below
 
 inline_rules(
@@ -36,6 +37,12 @@ class Threat(NamedTuple):
 
 
 @inline
+def target_of(brawl: Brawl, who: int, roll: int) -> int:
+    """His Target for ATTACK or DEFENSE in this round."""
+    return int(brawl.targets[brawl.period[0], who, roll])
+
+
+@inline
 def _threat(brawl: Brawl, who: int, first: int) -> Threat:
     """The roll against the blows from `first` on. Its damage is 0 if none of them is seen."""
     body = brawl.bodies[who]
@@ -63,7 +70,8 @@ def _means(brawl: Brawl, who: int, reaction: int) -> tuple[int, int]:
     weapon, deflects = brawl.weapons[who, int(body.weapon > 0)], reaction == DEFLECT
     bonus = sheet.shield_bonus if body.shield > 0 else weapon.deflect_bonus
     capacity = body.shield if body.shield > 0 else body.weapon * weapon.deflects
-    return sheet.defense + bonus * deflects, capacity * deflects + NEVER_WEARS * (not deflects)
+    target = target_of(brawl, who, DEFENSE) + bonus * deflects
+    return target, capacity * deflects + NEVER_WEARS * (not deflects)
 
 
 @expanded
@@ -100,9 +108,8 @@ def _rule_of_thumb(brawl: Brawl, who: int, beat: int) -> int:
             rescues += thumb.keeps_off(reaction, damage, base + bonus, capacity, harm - trauma + 1)
             damage, bonus, end = _threat(brawl, who, end)
         price = thumb.price(beat, sheet.cost[reaction], sheet.has_beat, brawl.sheets[foe].has_beat)
-        merit = thumb.merit(
-            thumb.Offer(saved, riposte), rescues, price, attack, foe_punch, sheet.defense
-        )
+        offer, defense = thumb.Offer(saved, riposte), target_of(brawl, who, DEFENSE)
+        merit = thumb.merit(offer, rescues, price, attack, foe_punch, defense)
         dodge, deflect = (merit, deflect) if reaction == DODGE else (dodge, merit)
     return wide(thumb.pick(dodge, deflect))
 
@@ -112,7 +119,7 @@ def _punch(brawl: Brawl, who: int, victim: int) -> thumb.Punch:
     sheet, body = brawl.sheets[victim], brawl.bodies[victim]
     weapon = brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
     dv = sheet.armor_dv * (body.armor > 0) + sheet.cover_dv * (body.cover > 0)
-    return thumb.punch(brawl.sheets[who].attack, weapon.multiplier, weapon.max_damage, dv)
+    return thumb.punch(target_of(brawl, who, ATTACK), weapon.multiplier, weapon.max_damage, dv)
 
 
 @inline
@@ -142,16 +149,24 @@ def _harm(brawl: Brawl, who: int) -> int:
 
 
 @inline
-def meet(brawl: Brawl, who: int, reaction: int, run: Run) -> tuple[int, bool]:
-    """Make a reaction's rolls. Returns the damage taken, and whether all seen was deflected."""
+def meet(
+    brawl: Brawl, who: int, reaction: int, averted: Array, made: int, run: Run
+) -> tuple[int, bool]:
+    """Make a reaction's rolls, but for so many that are `made` and have `averted` so much.
+
+    Returns the damage taken, and whether all that was seen was deflected.
+    """
     body = brawl.bodies[who]
     target, capacity = _means(brawl, who, reaction)
     taken, landed, clean, before = 0, 0, reaction == DEFLECT, capacity
+    rolls = 0
     while True:
         damage, bonus, end = _threat(brawl, who, landed)
         spare = blows.averted(
             reaction, 1 + below(run.stream, 100), damage, target + bonus, capacity
         )
+        if rolls < made:
+            spare, rolls = averted[rolls], rolls + 1
         run.counts[ROLLS] += (damage > 0) & (reaction != ABSORB)
         capacity = blows.worn(capacity, spare)
         clean &= spare == damage

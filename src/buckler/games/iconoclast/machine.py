@@ -106,13 +106,6 @@ def settle(state: State, log: list[Event]) -> State:
             state = _next_beat(state, log)
 
 
-def at_rest(state: State) -> bool:
-    busy = state.strike or state.guard or state.check or state.ripostes or state.actor is not None
-    if busy or any(blow.fresh for blow in state.blows):
-        return False
-    return all(each.last_round is None for each in state.modifiers)
-
-
 def waiting(state: State) -> list[int]:
     """Those who have yet to act or react in this beat."""
     fighters = range(len(state.bodies))

@@ -1,7 +1,7 @@
 """One reaction: the rolls that it takes, what gets through, and the exact spread of both."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
@@ -99,19 +99,25 @@ class Plight(NamedTuple):
         clean = reaction == DEFLECT and sum(averted) == seen > 0
         return Result(taken, Wear(weapon, shield, armor, cover), clean)
 
-    def spread(self, reaction: int) -> Counter[Result]:
-        """Every Result of a reaction with its ways, out of 100 to the power of its rolls."""
+    def spread(self, reaction: int, grows: Callable[[int], object] = int) -> Counter[Result]:
+        """Every Result of a reaction with its ways, out of 100 to the power of its rolls.
+
+        `grows` is told of the results as they are found, and may raise if they are too many.
+        """
         threats = self.threats(reaction)
         if len(threats) > 1:
-            return self._spread_blow_by_blow(reaction, threats)
+            return self._spread_blow_by_blow(reaction, threats, grows)
         results: Counter[Result] = Counter()
         for threat in threats:
             capacity, target = self.capacity(reaction), total(threat.terms)
             for amount, ways in averted_ways(reaction, threat.damage, target, capacity):
                 results[self.result(reaction, [amount])] += ways
+        grows(len(results) or 1)
         return results or Counter({self.result(reaction, []): 1})
 
-    def _spread_blow_by_blow(self, reaction: int, threats: list[Threat]) -> Counter[Result]:
+    def _spread_blow_by_blow(
+        self, reaction: int, threats: list[Threat], grows: Callable[[int], object]
+    ) -> Counter[Result]:
         # Paths that agree so far are merged, or many blows would have too many of them.
         # Each has its damage, what is left to deflect with, its armor and cover, and whether clean.
         whole = self.capacity(reaction)
@@ -122,6 +128,7 @@ class Plight(NamedTuple):
             lands = cache(partial(self._land, blow))
             earlier, paths = paths, defaultdict(int)
             for (damage, capacity, wear, clean), path_ways in earlier.items():
+                known = len(paths)
                 options = (
                     [(0, 1)]
                     if target is None
@@ -133,6 +140,7 @@ class Plight(NamedTuple):
                     paths[damage + more, blows.worn(capacity, amount), worn, still_clean] += (
                         path_ways * ways
                     )
+                grows(len(paths) - known)
         results: Counter[Result] = Counter()
         for (damage, capacity, wear, clean), ways in paths.items():
             results[

@@ -1,11 +1,12 @@
 """The kernel that samples Iconoclast fights of any size."""
 
 from buckler.games import crowd
-from buckler.games.crowd import GOES_ON
+from buckler.games.crowd import GOES_ON, NO_FOE
 from buckler.games.iconoclast import blows, landing
 from buckler.games.iconoclast.blows import ABSORB, BEATS, NEVER_WEARS
-from buckler.games.iconoclast.tables import Brawl
-from buckler.jit import expanded, index, inline, inline_rules, kernel, routine
+from buckler.games.iconoclast.tables import Brawl, Opening
+from buckler.games.periods import ATTACK
+from buckler.jit import expanded, index, inline, inline_rules, kernel, routine, wide
 from buckler.jit.sampling import (
     MOST_ROUNDS,
     QUIET_ROUNDS,
@@ -21,22 +22,23 @@ inline_rules(blows.blow_bonus, blows.lockout_after)
 
 
 @kernel
-def sample(brawl: Brawl, run: Run) -> None:
+def sample(brawl: Brawl, start: Opening, run: Run) -> None:
     for _ in range(run.fights):
         if run.stop[0]:
             return
-        _reset(brawl)
-        verdict, beat, now, rounds, quiet = GOES_ON, brawl.first_beat, 0, 1, 0
+        _reset(brawl, start)
+        verdict, beat, now, rounds, quiet = GOES_ON, start.beat, 0, 1, 0
         while verdict == GOES_ON:
             if not blows.is_reaction_beat(beat):
                 _action_beat(brawl, beat, now, run)
-            elif _reaction_beat(brawl, beat, now, run):
+            elif _reaction_beat(brawl, start, beat, now, run):
                 quiet = 0
             if brawl.crowd.sides_up[0] < 2 and not _in_flight(brawl):
                 verdict = crowd.verdict(brawl.crowd)
             beat, now = beat + 1, now + 1
             if beat > BEATS and verdict == GOES_ON:
                 beat, quiet = 1, quiet + 1
+                _set_period(brawl, start.rounds + rounds)
                 if quiet % QUIET_ROUNDS == 0 and not _anyone_can_be_hurt(brawl):
                     verdict = STALEMATE
                 elif rounds == MOST_ROUNDS:
@@ -48,12 +50,24 @@ def sample(brawl: Brawl, run: Run) -> None:
 
 
 @expanded
-def _reset(brawl: Brawl) -> None:
+def _reset(brawl: Brawl, start: Opening) -> None:
     crowd.muster(brawl.crowd)
-    for who, body in enumerate(brawl.first_bodies):
+    _set_period(brawl, start.rounds)
+    for who, body in enumerate(start.bodies):
         brawl.bodies[who] = body
-        for blow in brawl.first_blows[who]:
-            _send(brawl, who, blow.sender, blow.damage, blow.bonus, blow.unseen, blow.no_cover)
+    _send_first_blows(brawl, start, False)
+
+
+@inline
+def _set_period(brawl: Brawl, rounds: int) -> None:
+    brawl.period[0] = brawl.periods[min(rounds, len(brawl.periods) - 1)]
+
+
+@inline
+def _send_first_blows(brawl: Brawl, start: Opening, fresh: bool) -> None:
+    for it in start.blows:
+        if it.fresh == fresh and brawl.crowd.members[it.target].up:
+            _send(brawl, it.target, it.sender, it.damage, it.bonus, it.unseen, it.no_cover)
 
 
 @inline
@@ -82,7 +96,8 @@ def _in_flight(brawl: Brawl) -> int:
 def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
     sheet, weapon = brawl.sheets[who], brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
     run.counts[ROLLS] += 1
-    damage = weapon.damage[index(below(run.stream, 100))]
+    roll = below(run.stream, 100)
+    damage = weapon.damage[index(roll)] * (roll < landing.target_of(brawl, who, ATTACK))
     bonus = blows.blow_bonus(weapon.foe_defense, weapon.ranged, brawl.sheets[target].ranged_defense)
     _send(brawl, target, who, damage, bonus, sheet.unseen, False)
 
@@ -107,22 +122,28 @@ def _draw_lots(brawl: Brawl, beat: int, run: Run) -> None:
 
 
 @expanded
-def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
+def _reaction_beat(brawl: Brawl, start: Opening, beat: int, now: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
     hurt, ripostes, members = False, 0, brawl.crowd.members
     if brawl.with_lots:
         _draw_lots(brawl, beat, run)
-    for place in range(brawl.having[beat]):
-        who = brawl.order[beat, place]
+    if not now:
+        for ripostes, riposte in enumerate(start.ripostes, 1):
+            brawl.ripostes[ripostes - 1] = riposte
+    for place in range(-wide(now == 0 and start.reactor != NO_FOE), brawl.having[beat]):
+        begun = place < 0
+        who = index(start.reactor) if begun else brawl.order[beat, index(place)]
         sheet, body = brawl.sheets[who], brawl.bodies[who]
         if not body.blows:
             continue
-        if sheet.tactics == ABSORB or now < body.free_at:
+        if not begun and (sheet.tactics == ABSORB or now < body.free_at):
             damage = landing.land(brawl, who, 0, body.blows, 0)
         else:
-            reaction = landing.choose(brawl, who, beat)
-            damage, clean = landing.meet(brawl, who, reaction, run)
-            body.free_at = now + blows.lockout_after(sheet.cost[index(reaction)])
+            reaction = start.reaction if begun else landing.choose(brawl, who, beat)
+            made = len(start.averted) * begun
+            damage, clean = landing.meet(brawl, who, reaction, start.averted, made, run)
+            cost = start.cost if begun else sheet.cost[index(reaction)]
+            body.free_at = max(body.free_at, now + blows.lockout_after(cost))
             if clean & sheet.riposte:
                 brawl.ripostes[ripostes].attacker = who
                 brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
@@ -130,6 +151,8 @@ def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
         body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
         crowd.hurt(brawl.crowd, who, damage, 0)
         hurt |= damage > 0
+    if not now:
+        _send_first_blows(brawl, start, True)
     for place in range(ripostes):
         riposte = brawl.ripostes[place]
         if members[riposte.attacker].up and members[riposte.defender].up:
@@ -139,6 +162,8 @@ def _reaction_beat(brawl: Brawl, beat: int, now: int, run: Run) -> bool:
 
 @routine
 def _anyone_can_be_hurt(brawl: Brawl) -> bool:
+    if brawl.period[0] < len(brawl.targets) - 1:
+        return True
     for who in range(len(brawl.bodies)):
         for blow in brawl.blows[who, : brawl.bodies[who].blows]:
             if blow.damage > _lasting_dv(brawl, who):
@@ -165,8 +190,9 @@ def _may_strike(brawl: Brawl, who: int, other: int) -> bool:
 @inline
 def _hardest_blow(brawl: Brawl, who: int) -> int:
     capacity, hardest = brawl.bodies[who].weapon, 0
-    for whole in range(int(capacity == NEVER_WEARS), 1 + int(capacity > 0)):
-        hardest = max(hardest, brawl.weapons[who, whole].hardest)
+    highest = min(landing.target_of(brawl, who, ATTACK), 100)
+    for whole in range(int(capacity == NEVER_WEARS), 1 + int(capacity > 0) if highest > 0 else 0):
+        hardest = max(hardest, brawl.weapons[who, whole].damage[highest - 1])
     return hardest
 
 

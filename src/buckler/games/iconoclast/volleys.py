@@ -11,8 +11,12 @@ from buckler.games.iconoclast.odds import blow_ways
 from buckler.games.iconoclast.reaction import Plight, Result, plight
 from buckler.games.iconoclast.state import Blow, State, Strike, Wear, attack_goal, cost, send
 from buckler.games.play import total
+from buckler.ladder.budget import Budget
 
 Volley = tuple[Blow, ...]
+
+_SECONDS, _BYTES = 3e-6, 400
+"""What one volley, or one outcome of it, takes to work out and to keep."""
 
 
 class Corner(NamedTuple):
@@ -39,7 +43,8 @@ class Outcome(NamedTuple):
 class Incoming:
     """What comes at one fighter of a duel. Each answer is worked out once."""
 
-    def __init__(self, state: State, who: int) -> None:
+    def __init__(self, state: State, who: int, budget: Budget) -> None:
+        self.budget = budget
         self._state, self._who, self._plight = state, who, plight(state, who)
         # Blows that are met one by one, by gear that never wears, do the same in any order.
         self._any_order = self._plight.each and set(self._plight.wear) <= {0, NEVER_WEARS}
@@ -100,20 +105,26 @@ class Incoming:
             return {rolled: 1.0}
         volleys: defaultdict[Volley, float] = defaultdict(float)
         for volley, so_far in self._volleys(rolled, attacks[:-1], merges).items():
+            known = len(volleys)
             for blow, chance in self._sent(attacks[-1]):
                 if blow and merges and volley and volley[-1]._replace(damage=blow.damage) == blow:
                     longer = (*volley[:-1], blow._replace(damage=volley[-1].damage + blow.damage))
                 else:
                     longer = (*volley, blow) if blow else volley
                 volleys[tuple(sorted(longer)) if self._any_order else longer] += so_far * chance
+            self._spend(len(volleys) - known)
         return volleys
+
+    def _spend(self, count: int) -> None:
+        self.budget.spend(count * _SECONDS, count * _BYTES)
 
     def _react(self, wear: Wear, volley: Volley, reaction: int) -> list[Outcome]:
         danger, sheet = self.plight(Corner(True, wear, 0, volley)), self._plight.fighter
         beats, rolls = cost(sheet, reaction), len(danger.threats(reaction))
+        spread = danger.spread(reaction, self._spend)
         return [
             Outcome(Result(damage, left, clean and sheet.riposte), beats, ways / 100**rolls, rolls)
-            for (damage, left, clean), ways in danger.spread(reaction).items()
+            for (damage, left, clean), ways in spread.items()
         ]
 
     def _react_blindly(self, corner: Corner) -> list[Outcome]:

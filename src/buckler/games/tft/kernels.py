@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from buckler import limits
 from buckler.games import crowd
 from buckler.games.schema import Fight
 from buckler.games.tft import conditions, moments
@@ -21,15 +22,18 @@ from buckler.games.tft.tables import ACTIONS, Tables, tables
 from buckler.games.tft.turn import BODY
 from buckler.jit import Array
 from buckler.jit.sampling import Run, Sampler, private, private_like
-from buckler.ladder.graph import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root, too_large
+from buckler.ladder.budget import Progress, too_large
+from buckler.ladder.graph import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root
 
 Numbers = list[dict[Stance, int]]
 
-_MOST_NODES = 1 << 21
 _PARTY_NODES_A_SECOND = 500_000
 _DUEL_NODES_A_SECOND = 9_000_000
 _HEALTH_A_DESCENT = 8
 _EDGES_A_NODE = 12
+_BYTES_A_NODE = 1_000
+_MOST_NODES = 1 << (limits.EXACT_BYTES // _BYTES_A_NODE).bit_length() - 1
+_LAST_ROUND = 2**15 - 2
 
 
 def first_state(fight: Fight[Rules, Fighter]) -> State:
@@ -37,7 +41,14 @@ def first_state(fight: Fight[Rules, Fighter]) -> State:
     return machine_state.first_state(fight)
 
 
-def graph(states: Sequence[State], seconds: float) -> Graph:
+def can_solve(state: State) -> bool:
+    return not (state.attack or state.check or state.actor is not None)
+
+
+can_sample = can_solve
+
+
+def graph(states: Sequence[State], seconds: float, progress: Progress | None) -> Graph:
     fight, out_at = states[0].fight, states[0].fight.rules.options.out_at
     if len(fight.fighters) > MOST_FIGHTERS:
         raise too_large()
@@ -47,15 +58,23 @@ def graph(states: Sequence[State], seconds: float) -> Graph:
         for state in states
     ]
     top, duel = list(map(max, zip(*healths, strict=True))), len(fight.fighters) == 2
-    expected, most = _expected_nodes([health - out_at for health in top], numbers, seconds)
+    rounds = len(rules.periods)
+    expected, most = _expected_nodes([it - out_at for it in top], numbers, rounds, seconds)
     last_round = fight.approach + 1 + any(fighter.charge for fighter in fight.fighters)
+    if rounds > 1:
+        last_round = max(last_round, rules.first_round + rounds - 1)
+    if last_round > _LAST_ROUND:
+        raise too_large()
+    rules = rules._replace(first_round=min(rules.first_round, last_round))
     starts = np.zeros((len(states), 1 + 2 * len(top)), np.uint64)
     for row, state in zip(starts, states, strict=True):
         row[:1].view(MOMENT)[0] = (min(state.round, last_round), 0, 0, 0)
         row[1:].view(BODY)[:] = _bodies(state, numbers)
-    capacity = 1 << int(min(most, 2 * expected) + len(states)).bit_length()
+    capacity = min(_MOST_NODES, 1 << int(min(most, 2 * expected) + len(states)).bit_length())
     roots = np.empty(len(states), np.int64)
     while True:
+        if progress:
+            progress(capacity / (capacity + most))
         known, built = _room(capacity, top, last_round, duel)
         explore(rules, known, built, starts, roots)
         nodes, moves, edges, full = known.used[0].item()
@@ -70,14 +89,17 @@ def graph(states: Sequence[State], seconds: float) -> Graph:
         list(map(Root, roots.tolist(), rungs)),
         conditions.WEAK_AT - out_at,
         describe=partial(_describe, fight, rules, known, numbers),
+        kept=known.words.nbytes + known.index.nbytes,
     )
 
 
-def _expected_nodes(healths: list[int], numbers: Numbers, seconds: float) -> tuple[float, int]:
+def _expected_nodes(
+    healths: list[int], numbers: Numbers, rounds: int, seconds: float
+) -> tuple[float, int]:
     """A guess at the graph's size, and the most that it may have. Refuses what is too slow."""
     rungs = prod(max(1, health) for health in healths)
     # Few of a fighter's stances are reached together with any one of another's.
-    on_a_rung = prod(max(1.0, len(stances) / 4) for stances in numbers) * 3 * len(numbers)
+    on_a_rung = prod(max(1.0, len(stances) / 4) for stances in numbers) * 3 * len(numbers) * rounds
     if len(numbers) == 2:
         descents = 1 + min(healths) / _HEALTH_A_DESCENT
         if rungs * on_a_rung * descents > seconds * _DUEL_NODES_A_SECOND:
@@ -89,9 +111,8 @@ def _expected_nodes(healths: list[int], numbers: Numbers, seconds: float) -> tup
     return rungs * on_a_rung, most
 
 
-def sampler(state: State) -> Sampler:
-    rules, numbers = tables([state], with_best=False)
-    bodies, members = np.array(_bodies(state, numbers), BODY), crowd.members(state)
+def samplers(states: Sequence[State]) -> list[Sampler]:
+    rules, numbers = tables(states, with_best=False)
     ranks = {
         conditions.initiative(sheet["dx"] + sheet["shield_attack"] + stun + wound, charges)
         for sheet in rules.sheets
@@ -105,7 +126,7 @@ def sampler(state: State) -> Sampler:
         rules.odds.cumsum(axis=-1),
     )
 
-    def run_block(run: Run) -> None:
+    def run_block(state: State, bodies: Array, members: Array, run: Run) -> None:
         melee = Melee(
             state.round,
             bodies,
@@ -121,7 +142,10 @@ def sampler(state: State) -> Sampler:
         )
         sample(rules, melee, run)
 
-    return run_block
+    return [
+        partial(run_block, it, np.array(_bodies(it, numbers), BODY), crowd.members(it))
+        for it in states
+    ]
 
 
 def _bodies(state: State, numbers: Numbers) -> list[tuple[int, ...]]:

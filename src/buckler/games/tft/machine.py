@@ -100,11 +100,6 @@ def settle(state: State, log: list[Event]) -> State:
     return state._replace(round=round, bodies=tuple(bodies), modifiers=modifiers)
 
 
-def at_rest(state: State) -> bool:
-    busy = state.attack or state.check or state.actor is not None
-    return not busy and all(each.last_round is None for each in state.modifiers)
-
-
 def actions(state: State, fighter: int) -> list[Action]:
     """The actions open to a fighter besides `wait` and `other`."""
     return allowed_actions(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from buckler.games import crowd
+from buckler.games import crowd, periods
 from buckler.games.crowd import GOES_ON, Crowd
 from buckler.games.tft import turn
 from buckler.games.tft.conditions import WEAK_AT
@@ -108,7 +108,7 @@ def _work_out_postures(tables: Tables, melee: Melee) -> None:
                 posture.kind, posture.ranged = it.weapon.kind, it.weapon.ranged
                 posture.dx, posture.exposure = turn.attack_dx(it), turn.exposure(it)
                 for second in range(2):
-                    posture.guard[second] = turn.guard(tables, it, second == 1)
+                    posture.guard[second] = turn.guard(tables, it, second == 1, 0)
                     rank, queue = turn.initiative(tables, it, tables.approach + second), 0
                     while melee.ranks[queue] != rank:
                         queue += 1
@@ -171,14 +171,16 @@ def _attack(
 ) -> bool:
     target = crowd.take_foe(melee.crowd, who, run.stream)
     foe, his = turn.actor(tables, target, melee.bodies[target]), _posture(tables, melee, target)
-    guard = his.guard[own.ranged]
-    if turn.counts_blocks(tables) or foe.body.defending:
-        guard = np.uint8(turn.guard(tables, foe, it.weapon.ranged))
+    guard, dx = his.guard[own.ranged], own.dx + his.exposure
+    if turn.counts_blocks(tables) or foe.body.defending or not turn.is_steady(tables, round):
+        dx += turn.shift(tables, round, who, periods.ATTACK)
+        defense = turn.shift(tables, round, target, periods.DEFENSE)
+        guard = np.uint8(turn.guard(tables, foe, it.weapon.ranged, defense))
         foe.body.blocks += guard < NO_GUARD
     draw, outcome, odds = (
         uniform(run.stream),
         0,
-        melee.odds[own.kind, turn.clip(own.dx + his.exposure), guard],
+        melee.odds[own.kind, turn.clip(dx), guard],
     )
     # Counting, not branching: the processor cannot guess dice.
     for passed in range(OUTCOME_COUNT - 1):
@@ -201,7 +203,7 @@ def _attack(
 
 @routine
 def _anyone_can_be_hurt(tables: Tables, melee: Melee, round: int) -> bool:
-    if round <= tables.approach:
+    if round <= tables.approach or not turn.is_steady(tables, round):
         return True
     for who in range(len(melee.bodies)):
         for other in range(len(melee.bodies)):
@@ -227,7 +229,7 @@ def _can_hurt(tables: Tables, melee: Melee, who: int, other: int) -> bool:
                 continue
             for earlier_blocks in range(len(melee.bodies) - 1 if turn.counts_blocks(tables) else 1):
                 foe.stance, foe.blocks = foe_stance, earlier_blocks
-                blow = turn.exchange(tables, it, turn.actor(tables, other, foe))
+                blow = turn.exchange(tables, it, turn.actor(tables, other, foe), 0, 0)
                 for outcome in range(OUTCOME_COUNT):
                     possible = tables.odds[blow.kind, blow.dx, blow.guard, outcome] > 0.0
                     found |= possible and damage_through(most, MULTIPLIER[outcome], blow.stops) > 0

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from buckler.games.crowd import NO_FOE
+from buckler.games.periods import ATTACK, DEFENSE
 from buckler.games.targeting import SPREAD
 from buckler.games.tft import moments, turn
 from buckler.games.tft.conditions import WEAK_AT, first_reaches
@@ -69,11 +70,16 @@ def strike(
         body.stance = turn.actor(tables, target, body).stance.acted[WAIT]
         body.acted, body.defending = True, True
     foe = turn.actor(tables, target, body)
-    blow = turn.exchange(tables, it, foe)
+    round = known.moments[number].round
+    attack, defense = (
+        turn.shift(tables, round, who, ATTACK),
+        turn.shift(tables, round, target, DEFENSE),
+    )
+    blow = turn.exchange(tables, it, foe, attack, defense)
     body.blocks += blow.guard < NO_GUARD
     it.body.acted, it.body.foe = True, target if it.sheet.targeting == SPREAD else NO_FOE
     move = graph.moves[open_move(known, graph)]
-    charge = turn.charges(tables, it, known.moments[number].round)
+    charge = turn.charges(tables, it, round)
     _add_edges(tables, known, graph, it, blow, charge, body.health - tables.out_at)
     _lead_on(tables, known, graph, move, it, foe, who, target)
     if known.duel:

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from buckler.dice import Dice
+from buckler.games import periods
 from buckler.games.play import modifier_terms, total
 from buckler.games.targeting import CODES
 from buckler.games.tft.conditions import NO_LIMIT
@@ -85,11 +86,15 @@ class Tables(NamedTuple):
     parry_dx: int
     repeat_block: int
     blocks_per_round: int
+    first_round: int
+    periods: Array
+    shifts: Array
 
 
 def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[Stance, int]]]:
     """The tables for a fight from any of these states, and each fighter's stances by number."""
-    state = states[0]
+    state = min(states, key=lambda each: each.round)
+    steady = periods.in_round(state, periods.steady_round(state)).modifiers
     fight, rules = state.fight, state.fight.rules
     sheets, held, stances, numbers = [], [], [], []
     spreads: dict[Dice, int] = {}
@@ -107,8 +112,8 @@ def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[
                 fighter.dx + (armor.dx if armor else 0),
                 *((shield.attack, shield.defense, shield.stops) if shield else (0, 0, 0)),
                 fighter.stops + (armor.stops if armor else 0),
-                fighter.attack_bonus + total(modifier_terms(state.modifiers, who, "attack")),
-                fighter.defense_bonus + total(modifier_terms(state.modifiers, who, "defense")),
+                fighter.attack_bonus + total(modifier_terms(steady, who, "attack")),
+                fighter.defense_bonus + total(modifier_terms(steady, who, "defense")),
                 *(fighter.stun_at, fighter.fall_at, stance_count, stance_count + len(rows)),
                 *(shield is not None, fighter.charge, best),
             )
@@ -151,6 +156,9 @@ def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[
         options.parry_dx,
         options.repeat_block,
         NO_LIMIT if options.blocks_per_round is None else options.blocks_per_round,
+        state.round,
+        periods.period_by_round(state),
+        periods.shifts(state),
     )
     return built, numbers
 

@@ -114,7 +114,19 @@ def _shielded(it: Actor) -> bool:
 
 
 @inline
-def guard(tables: Tables, it: Actor, ranged: bool) -> int:
+def shift(tables: Tables, round: int, who: int, roll: int) -> int:
+    """What modifiers that have yet to end add to one of his rolls."""
+    period = tables.periods[min(round - tables.first_round, len(tables.periods) - 1)]
+    return int(tables.shifts[period, who, roll])
+
+
+@inline
+def is_steady(tables: Tables, round: int) -> bool:
+    return round - tables.first_round >= len(tables.periods) - 1
+
+
+@inline
+def guard(tables: Tables, it: Actor, ranged: bool, shifted: int) -> int:
     """His defense DX against an attack, or DEFENDED, or NO_GUARD."""
     sheet, shielded, blocks = it.sheet, _shielded(it), it.body.blocks
     left = tables.blocks_per_round - blocks
@@ -122,7 +134,8 @@ def guard(tables: Tables, it: Actor, ranged: bool) -> int:
         it.stance.prone, False, shielded, it.weapon.parries, ranged, left
     ):
         bonus = conditions.guard_bonus(shielded, sheet.shield_defense, tables.parry_dx)
-        return clip(_own_dx(it) + bonus + sheet.defense_bonus + tables.repeat_block * blocks)
+        bonus += sheet.defense_bonus + shifted
+        return clip(_own_dx(it) + bonus + tables.repeat_block * blocks)
     return DEFENDED if it.body.defending and can_defend(tables, it, ranged) else NO_GUARD
 
 
@@ -132,9 +145,9 @@ def stops(it: Actor) -> int:
 
 
 @inline
-def exchange(tables: Tables, it: Actor, foe: Actor) -> Exchange:
-    dx = clip(attack_dx(it) + exposure(foe))
-    return Exchange(it.weapon.kind, dx, guard(tables, foe, it.weapon.ranged), stops(foe))
+def exchange(tables: Tables, it: Actor, foe: Actor, attack: int, defense: int) -> Exchange:
+    dx = clip(attack_dx(it) + exposure(foe) + attack)
+    return Exchange(it.weapon.kind, dx, guard(tables, foe, it.weapon.ranged, defense), stops(foe))
 
 
 @inline
