@@ -1,7 +1,11 @@
+import io
+import sys
+
 import pytest
 from table.playing import play
 
 from buckler import load_fight, parse_fight
+from buckler.cli.app import run
 from buckler.table import Store
 from buckler.table.connection import Connection
 
@@ -31,3 +35,18 @@ def start(store):
         return play(store.create(read(fight, **loading), seed=seed, auto=auto), *answers)
 
     return start
+
+
+@pytest.fixture
+def command(store, monkeypatch, capsys):
+    """Run a command in this process, and return its exit status and all that it printed."""
+
+    def command(*arguments, lines=(), keyboard=False):
+        typed = io.StringIO("".join(f"{line}\n" for line in lines))
+        typed.isatty = lambda: keyboard
+        monkeypatch.setattr(sys, "stdin", typed)
+        with pytest.raises(SystemExit) as stop:
+            run([str(each) for each in arguments])
+        return stop.value.code, "".join(capsys.readouterr())
+
+    return command

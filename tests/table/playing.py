@@ -6,6 +6,7 @@ import sys
 
 from buckler.files.writing import toml_text
 
+HIT = ["attack", "1 2 4", "4 5 6", "2 1"]
 ODD_NAMES = ["Ælin", "Gómez", "ゴブリン", "<b>x</b>", "[red]", "=1+1"]
 
 
@@ -52,6 +53,22 @@ def options(encounter):
 
 def fighter(encounter, name):
     return next(each for each in encounter.document()["fighters"] if each["name"] == name)
+
+
+def step_of(encounter, faces):
+    return next(line.step for line in encounter.log() if line.faces == faces)
+
+
+def names(encounter):
+    return [each["name"] for each in encounter.document()["fighters"]]
+
+
+def add(name, **fields):
+    return {"do": "add", "fighter": {"name": name, "st": 9, "dx": 9} | fields}
+
+
+def hurt(*fighters, dice="99", **fields):
+    return {"do": "damage", "fighters": fighters, "dice": dice, **fields}
 
 
 def texts(encounter):

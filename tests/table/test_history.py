@@ -1,16 +1,22 @@
 """Undo, redo, corrections and second fights."""
 
 import pytest
-from table.playing import asked, fighter, iconoclast, lasting, pending, play, set_, texts, tft
+from table.playing import (
+    HIT,
+    asked,
+    fighter,
+    iconoclast,
+    lasting,
+    pending,
+    play,
+    set_,
+    step_of,
+    texts,
+    tft,
+)
 
 from buckler import IllegalError, load_fight, parse_fight
 from buckler.table import Store
-
-HIT = ["attack", "1 2 4", "4 5 6", "2 1"]
-
-
-def step_of(encounter, faces):
-    return next(line.step for line in encounter.log() if line.faces == faces)
 
 
 def test_a_broken_weapon_comes_back_and_breaks_again(start):

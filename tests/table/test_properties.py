@@ -72,7 +72,9 @@ def overrule(random, state):
             },
             {"do": "damage", "fighters": name, "dice": "2d", "armor": random.random() < 0.5},
             {"do": "modifier", "name": "fog", "amount": -2, "rounds": random.choice([1, None])},
-            {"do": "end-modifier", "name": "fog"},
+            {"do": "modifier", "name": "fog", "amount": 1, "fighters": [name, involved]},
+            {"do": "end-modifier", "name": "fog", "fighters": random.choice([[], [name]])},
+            {"do": "heal", "fighters": name, "dice": "1d"},
             {"do": "turn", "fighter": name},
             {"do": "add", "fighter": {"name": name} | sheet, "hidden": random.random() < 0.5},
             {"do": "remove", "fighters": name},
@@ -131,7 +133,8 @@ def test_the_reopened_encounter_equals_the_live_one(store, start, fight, random)
 
 WORDS = (
     'a attack: other set damage mod add heal turn remove end hide auto on for rolled direct cost \
-check rear -2 +1d 2d 1d6−2 3 25 223 00 Wulf Terek = health= weapon.dv=1 name=x st=9 { } " , ゴ'
+check 4d total rear -2 +1d 2d 1d6−2 3 25 223 00 \
+Wulf Terek = health= weapon.dv=1 name=x st=9 { } " , ゴ'
 )
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(WORDS.split()),

@@ -1,6 +1,5 @@
 """The commands `play` and `encounters`."""
 
-import io
 import json
 import subprocess
 import sys
@@ -8,21 +7,7 @@ import sys
 import pytest
 from table.playing import ODD_NAMES, buckler, fighter, texts, tft
 
-from buckler.cli.app import run
 from buckler.cli.play_typing import HELP, read_line
-
-
-@pytest.fixture
-def command(store, monkeypatch, capsys):
-    """Run a command in this process, and return its exit status and all that it printed."""
-
-    def command(*arguments, lines=()):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        with pytest.raises(SystemExit) as stop:
-            run([str(each) for each in arguments])
-        return stop.value.code, "".join(capsys.readouterr())
-
-    return command
 
 
 def states(printed):

@@ -9,7 +9,7 @@ import pytest
 from buckler import load_fight
 from buckler.analysis.analyze import analyze
 from buckler.files.shelf import example_fights
-from buckler.web.documents import Corrected, Outlook, PlayerView, State
+from buckler.web.documents import Corrected, Imported, Outlook, PlayerView, Preview, Started, State
 
 
 class Table:
@@ -230,3 +230,66 @@ def test_the_outlook_is_the_analysis_and_holds_up_no_step(start_server):
     outlook = Outlook.model_validate(asked.result().json())
     assert (outlook.method, outlook.best) == ("exact", "attack:Wulf")
     assert outlook.win == pytest.approx(analyze(load_fight("duel")).win, abs=1e-8)
+
+
+def test_typed_dice_with_two_readings_are_refused_with_both(server):
+    table = Table(server, "duel")
+    table.answer("attack:Wulf", "1 2 3", "4 5 6")
+    refused = table.send("steps", answer="11", typed=True)
+    assert (refused.status_code, refused.json()["readings"]) == (
+        422,
+        [{"label": "Faces 1 and 1", "answer": "1 1"}, {"label": "Total 11", "answer": "total 11"}],
+    )
+    table.answer({"answer": "1 1", "typed": True})
+    step = next(line["step"] for line in table.state["log"] if line["faces"] == "1 1")
+    assert "readings" in table.send("corrections", step=step, faces="12", typed=True).json()
+
+
+def test_a_second_import_names_the_first(server):
+    table = Table(server, "duel")
+    file, original = server.http.get(f"{table.url}/export").content, table.state["id"]
+    refused = server.http.post("/api/encounters/import?copy=false", content=file)
+    copy = server.http.post("/api/encounters/import", content=file)
+    assert (refused.status_code, copy.status_code) == (409, 201)
+    assert (
+        refused.json()["copy_of"]["id"]
+        == Imported.model_validate(copy.json()).copy_of.id
+        == original
+    )
+    assert [it["copy"] for it in server.http.get("/api/encounters").json()[:2]] == [2, None]
+
+
+def test_a_fighter_is_saved_from_the_fight_with_his_own_gear(server):
+    table = Table(server, "wolves")
+    table.change(
+        "overrules", overrule={"do": "set", "fighter": "Wolf 1", "fields": {"name": "Fang"}}
+    )
+    url, body = f"{table.url}/fighters?replace=false", {"fighter": table.state["fighters"][3]["id"]}
+    saved, again = (server.http.post(url, json=body) for _ in range(2))
+    assert (saved.json()["gear"]["weapons"]["bite"]["damage"], again.status_code) == ("1d6+1", 409)
+    server.http.delete(f"/api/fighters/{saved.json()['id']}")
+
+
+def test_a_second_fight_is_shown_before_it_starts(server):
+    table = Table(server, "duel")
+    body = {"fight": 'fighters = [{name = "Orc", st = 9, dx = 9}]', "survivors": ["Wulf"]}
+    plan = Preview.model_validate(server.http.post(f"{table.url}/again/preview", json=body).json())
+    second = Started.model_validate(
+        server.http.post(f"{table.url}/again", json=body | {"carry": True}).json()
+    )
+    assert [it.name for it in plan.going_on + plan.joining] == ["Wulf", "Orc"]
+    assert [it.name for it in second.fighters] == ["Wulf", "Orc"]
+
+
+@pytest.mark.parametrize("many", [[1] * 400_000, ["x"] * 20_000, ["x" * 500_000]], ids=len)
+def test_a_long_list_gets_a_short_refusal(server, many):
+    table = Table(server, "duel")
+    for url, body in (
+        ("/api/encounters", {"fight": "", "auto": many}),
+        (f"{table.url}/again", {"carry": True, "sides": many}),
+        (f"{table.url}/links", {"fighters": many}),
+        (f"{table.url}/steps", {"revision": 1, "answer": many}),
+        (f"{table.url}/overrules", {"revision": 1, "overrule": {"do": "auto", "fighters": many}}),
+    ):
+        reply = server.http.post(url, json=body)
+        assert (reply.status_code, len(reply.content) < 1_000) == (422, True), url

@@ -11,6 +11,7 @@ from buckler import limits
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
 from buckler.files.fields import match_keys, validate
 from buckler.files.kinds import expecting
+from buckler.files.pasted import unwrapped
 from buckler.files.text import decode, refusal
 from buckler.files.toml import field_name
 from buckler.games import game_of
@@ -89,7 +90,7 @@ def _parse(content: str | bytes, file: str) -> Document:
             raise refusal(file, f"gives {quoted(twice)} twice")
         return fields
 
-    text = decode(content, file, limits.ENCOUNTER_BYTES)
+    text = unwrapped(decode(content, file, limits.ENCOUNTER_BYTES))
     if not text.lstrip().startswith("{"):
         raise refusal(file, "is not an exported encounter")
     try:
