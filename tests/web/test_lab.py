@@ -3,10 +3,14 @@
 import base64
 import codecs
 import json
+import shutil
 import time
 import tomllib
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+from select import select
 
-import httpx
 import psutil
 import pytest
 from hypothesis import given, settings
@@ -169,8 +173,7 @@ def test_nothing_can_name_a_path(server, tmp_path):
         assert "is a path" in ask(server, "sweeps", 422, fields=example(), vary=vary)["error"]
     ask(server, "tournaments", 422, fields=example(), entrants=str(example_fights()["duel"]))
     entrants = {"name": str(example_fights()["duel"]), "content": ""}
-    job = ask(server, "tournaments", 201, fields=example(), entrants=entrants)
-    assert ended(server, job)["state"] == "failed"
+    ask(server, "tournaments", 422, fields=example(), entrants=entrants)
 
 
 def test_a_sweep_gives_the_librarys_result_in_every_form(server):
@@ -195,11 +198,122 @@ def test_a_slip_in_a_sweep_is_named(server):
     vary = [{"field": "Ragnar.dx", "values": "8..9"}, {"field": "Wulf.dx", "values": "8-16"}]
     (problem,) = ask(server, "sweeps", 422, fields=example(), vary=vary)["problems"]
     assert problem["path"] == ["vary", 1, "values"]
-    vary = [{"field": "Ragnar.luck", "values": "1,2"}]
-    job = ended(server, ask(server, "sweeps", 201, fields=example(), vary=vary))
-    assert job["state"] == "failed"
-    assert "luck" in job["summary"]
-    assert file_of(server, job, "csv").status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "cause"),
+    [
+        ("sweeps", {"vary": [{"field": "Ragnar.luck", "values": "1,2"}]}, "luck"),
+        ("sweeps", {"vary": [{"field": "Ragnr.dx", "values": "1,2"}]}, "Ragnar"),
+        ("sweeps", {"vary": [{"field": "Wulf.weapon", "values": "mace,clubb"}]}, "club"),
+        ("sweeps", {"vary": [{"field": "Wulf.dx", "values": "8,9,1o"}]}, "whole number"),
+        ("sweeps", {"vary": [{"field": "Wulf.st", "values": "1..4"}]}, "needs ST"),
+        ("sweeps", {"vary": [{"field": "rules", "values": "tft,percentile-block"}]}, "exchange"),
+        ("sweeps", {"vary": [{"field": "Wulf.dx", "values": "1," * 400_000}]}, "at most"),
+        ("tournaments", {"points": 2}, "at least 8"),
+        ("tournaments", {"entrants": {"content": "bmFtZSxzdApBLHgKQix5Cg=="}}, "st"),
+    ],
+)
+def test_a_mistyped_job_is_refused_in_plain_words_and_takes_no_place(server, route, body, cause):
+    before = [job["id"] for job in server.http.get("/api/lab/jobs").json()]
+    error = ask(server, route, 422, fields=example(), **body)["error"]
+    assert cause in error
+    assert "--vary" not in error
+    assert "--builds" not in error
+    assert len(error) < 1000
+    assert [job["id"] for job in server.http.get("/api/lab/jobs").json()] == before
+
+
+def test_an_edited_cell_alone_goes_into_other_rules_and_sweeps(server):
+    cell = {"matrix": {"S": {"F": "double"}}}
+    for edits in (cell, {"matrix": {"S": ["drop", "block", "double", "double"]}}):
+        moved = ask(server, "move", fields=example(**edits), rules="tuned-block")["fields"]
+        assert moved == example(rules="tuned-block", **cell)
+    vary = [{"field": "rules", "values": "tuned-block"}]
+    job = ended(server, ask(server, "sweeps", 201, fields=example(**cell), vary=vary))
+    row = {"S": ["block", "block", "double", "double"]}
+    expected = analyze(fight_from(example(rules="tuned-block", matrix=row))).win
+    assert file_of(server, job, "json").json()["results"][0]["win"] == pytest.approx(expected)
+    assert "matrix.S.F = double" in job["title"]
+
+
+def test_new_gear_cannot_take_any_spelling_of_a_known_name(server):
+    body = {"fields": example(weapons={"War axe": {"damage": "lots"}}), "table": "weapons"}
+    for name, known in (("morning star", "morningstar"), ("war-ax", "War axe"), ("None", "none")):
+        assert known in ask(server, "gear-name", 422, name=name, **body)["error"]
+    assert ask(server, "gear-name", name=" big  flail ", **body) == {"name": "big flail"}
+
+
+def test_gear_comes_along_to_a_base_that_lacks_it_and_meets_one_that_has_it(server):
+    flail = {"damage": "2d", "kind": "axe", "st": 11}
+    ask(server, "rules", 201, fields=example(weapons={"War flail": flail}), name="flails")
+    fields = example(rules="flails")
+    fields["fighters"][0]["weapon"] = "War flail"
+    away = ask(server, "move", fields=fields, rules="tft")
+    assert fight_from(away["fields"]).rules.weapons["War flail"].st == 11
+    assert "War flail" in away["notes"][0]
+    assert ask(server, "move", fields=away["fields"], rules="flails")["fields"] == fields
+    fields = example(weapons={"warflail": {"damage": "3d", "kind": "axe"}})
+    fields["fighters"][0]["weapon"] = "warflail"
+    met = ask(server, "move", fields=fields, rules="flails")
+    assert met["fields"]["weapons"] == {"War flail": {"damage": "3d", "st": 0}}
+    assert met["fields"]["fighters"][0]["weapon"] == "War flail"
+    assert "has its own" in met["notes"][0]
+    assert server.http.delete("/api/rules/flails").status_code == 204
+
+
+def test_edits_never_overwrite_what_a_fights_file_states(server):
+    own = example(weapons={"Flail": {"damage": "1d", "kind": "axe"}}, matrix={"S": {"S": "miss"}})
+    held = {"weapons": {"flail": {"damage": "3d", "kind": "axe"}}, "matrix": {"S": {"S": "hit"}}}
+    edits = held | {"rules": "tft-block", "matrix": {"S": {"S": "hit", "F": "double"}}}
+    moved = ask(server, "move", fields=own, opened=own, rules="tft-block", edits=edits)
+    assert moved["fields"] == own | {"matrix": {"S": {"S": "miss", "F": "double"}}}
+    assert moved["held"] == held
+
+
+def test_edits_are_listed_by_what_they_belong_to(server):
+    opened = example("cade-and-terek", options={"several_blows": "each"})
+    fields = example("cade-and-terek", options={"parry_wear": True})
+    fields["fighters"][0] |= {"dodge_cost": 1, "armor": {"dv": 7}}
+    edits = ask(server, "check", fields=fields, opened=opened)["edits"]
+    assert edits["rules"] == ["parry wear: false → true"]
+    assert edits["fight"][:2] == ["Cade, Dodge cost: 2 → 1", "Cade, Armor DV: none → 7"]
+    assert "several blows: each → total" in edits["fight"][2]
+
+
+def test_a_job_saved_in_format_1_opens_and_resumes(tmp_path, start_server):
+    shutil.copytree(Path(__file__).parent / "saved/jobs-format-1", tmp_path / "home/jobs")
+    done = next((tmp_path / "home/jobs").glob("*/result.csv")).parent
+    for number in range(limits.KEPT_JOBS):
+        copy = shutil.copytree(done, done.with_name(f"copy{number}")) / "job.json"
+        copy.write_text(
+            json.dumps(json.loads(copy.read_bytes()) | {"started": "2020-01-01T00:00Z"})
+        )
+    (done.with_name("copy0") / "job.json").write_text("{")
+    server = start_server()
+    stopped, finished, *_ = server.http.get("/api/lab/jobs").json()
+    assert file_of(server, finished, "csv").content == (done / "result.csv").read_bytes()
+    assert (stopped["state"], stopped["can_resume"]) == ("cancelled", True)
+    assert file_of(server, stopped, "csv").status_code == 409
+
+    rules = example(options={"parry_dx": -1})
+    ask(server, "rules", 201, fields=example(), name="house")
+    assert "changed" in ask(server, f"jobs/{stopped['id']}/resume", 409)["error"]
+    ask(server, "rules", 201, fields=rules, name="house", replace=True)
+    resumed = ended(server, ask(server, f"jobs/{stopped['id']}/resume"))
+    assert resumed["summary"] == sweep(fight_from(rules), "Wulf.dx=10..11").summary
+
+    vary = [{"field": "Wulf.dx", "values": "10..11"}]
+    again = ask(server, "sweeps", 201, fields=example(rules="house"), vary=vary)
+    assert again["title"] == f"{stopped['title']} (2)"
+    assert len(server.http.get("/api/lab/jobs").json()) == limits.KEPT_JOBS + 1
+    # A folder that cannot be written costs no result.
+    ended(server, again)
+    shutil.rmtree(tmp_path / "home/jobs")
+    (tmp_path / "home/jobs").touch()
+    unsaved = ended(server, ask(server, "sweeps", 201, fields=example(), vary=vary))
+    assert not unsaved["saved"]
+    assert "Wulf.dx" in file_of(server, unsaved, "csv").text
 
 
 def test_a_tournament_takes_a_roster_or_the_fighters_against_the_baseline(server):
@@ -234,6 +348,7 @@ def test_a_job_holds_up_nothing_and_cancelling_leaves_no_process(start_server):
     assert server.http.post("/api/encounters", json={"fight": text}).status_code == 201
     assert server.http.get(url).json()["state"] == "working"
     working = processes(server) - before
+    assert len({job["title"] for job in jobs}) == len(jobs)
     for job in reversed(jobs):
         assert ask(server, f"jobs/{job['id']}/cancel")["state"] == "cancelled"
     until(lambda: all(map(gone, working)), 30)
@@ -242,14 +357,20 @@ def test_a_job_holds_up_nothing_and_cancelling_leaves_no_process(start_server):
     assert server.http.get(url).status_code == 404
 
 
-def test_a_result_that_nobody_waits_for_makes_way(server):
+def test_a_slow_result_holds_up_no_other_and_ends_when_nobody_waits(server):
     fields = example()
     fields["fighters"] = [it | {"count": 100} for it in fields["fighters"]]
     endless = {"fields": fields, "precision": limits.PRECISION}
     ask(server, "result", fields=fields, precision=10)
-    with pytest.raises(httpx.ReadTimeout):
-        server.http.post("/api/lab/result", json=endless, timeout=1)
-    assert not ask(server, "result", fields=example())["sampled"]
+    before = processes(server)
+    with closing(HTTPConnection("127.0.0.1", int(server.port))) as asker:
+        headers = {"Content-Type": "application/json"}
+        asker.request("POST", "/api/lab/result", json.dumps(endless), headers)
+        # Long enough in the checking to arrive second.
+        ask(server, "check", fields=fields)
+        assert not ask(server, "result", fields=example())["sampled"]
+        assert not select([asker.sock], [], [], 0)[0]
+    until(lambda: any(map(gone, before)), 30)
 
 
 WORDS = st.sampled_from(["", "tft", "S", "mace", "st", "rules", "Ragnar.dx", "1..3", "\ud800", "."])
@@ -270,6 +391,9 @@ def test_no_request_is_a_server_error(server, edits, word, other):
         ("odds", {"fields": example(), "baseline": fields}),
         ("odds", {"fields": fields, "baseline": word}),
         ("rules", {"fields": fields, "name": f"{word}/", "description": other}),
+        ("check", {"fields": example(), "opened": fields}),
+        ("move", {"fields": fields, "opened": fields, "edits": fields, "rules": "tft"}),
+        ("gear-name", {"fields": fields, "table": "weapons", "name": word}),
         ("sweeps", {"fields": example(), "vary": [{"field": word, "values": f"{other},,"}]}),
     ):
         headers = {"Content-Type": "application/json"}

@@ -1,12 +1,14 @@
 """The lab in a real browser."""
 
 import re
+import tomllib
 
 from playwright.sync_api import expect
 
 from buckler.analysis.analyze import analyze
-from buckler.files.fight import load_fight, revise
+from buckler.files.fight import load_fight, parse_fight, revise
 from buckler.files.rules import parse_rules
+from buckler.files.shelf import example_fights
 from buckler.reports.figures import percent
 
 ROW = ["hit", "block", "hit", "double"]
@@ -30,7 +32,7 @@ def test_from_an_edit_to_an_encounter(start_server, open_page, audit):
     server, duel = start_server(), load_fight("duel")
     edited = revise(duel, changes={"matrix.S": ROW})
     assert wins(edited) != wins(duel)
-    page = open_page(f"{server.url}/lab")
+    page = open_page(f"{server.url}/lab", expected="ERR_CONNECTION|ERR_EMPTY")
     expect(shown(page, "edited")).to_have_text(wins(duel), **FIRST)
     page.get_by_label("Attacker S, defender CS").select_option("hit")
     expect(shown(page, "edited")).to_have_text(wins(edited))
@@ -56,6 +58,19 @@ def test_from_an_edit_to_an_encounter(start_server, open_page, audit):
     audit(page)
     tournament.get_by_role("button", name="Cancel").click()
     expect(tournament).to_contain_text("Cancelled")
+    press(page, "Resume")
+    expect(tournament.get_by_role("button", name="Cancel")).to_be_visible()
+    server.stop()
+    expect(page.locator("#jobs-away")).to_be_visible()
+    server.start()
+    expect(tournament).to_contain_text("The server stopped before it was done.")
+    expect(tournament.get_by_role("button", name="Resume")).to_be_visible()
+    with page.expect_download() as download:
+        sweep.get_by_role("link", name="CSV").click()
+    assert b"Wulf.dx" in download.value.path().read_bytes()
+    tournament.get_by_role("button", name="Remove").click()
+    press(page, "Remove it")
+    expect(tournament).to_have_count(0)
 
     with page.expect_download() as download:
         press(page, "Download them")
@@ -68,7 +83,9 @@ def test_from_an_edit_to_an_encounter(start_server, open_page, audit):
 
     press(page, "Start an encounter")
     page.wait_for_url("**/encounters/*")
-    exported = server.http.get(f"/api/encounters/{page.url.rpartition('/')[2]}/export")
+    url = f"/api/encounters/{page.url.rpartition('/')[2]}"
+    assert server.http.get(url).json()["rules_label"].startswith("tft-block (")
+    exported = server.http.get(f"{url}/export")
     assert re.search(r"\W+".join(["S", *ROW]), exported.text.replace("\\n", " "))
 
 
@@ -126,3 +143,132 @@ def test_gear_faults_and_the_other_game_on_a_phone(server, open_page, audit):
 
     page.get_by_label("Base rules").select_option("tft-block")
     expect(shown(page, "edited")).to_have_text(armed)
+
+
+def choose(page, label, value):
+    """Choose the base rules or the fight, and wait for the figures that follow."""
+    with page.expect_response("**/api/lab/odds"):
+        page.get_by_label(label, exact=True).select_option(value)
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name, exact=True).last.click()
+    return download.value.path().read_bytes()
+
+
+def save_as(page, name):
+    press(page, "Save the rules")
+    page.get_by_role("dialog").get_by_label("Name").fill(name)
+    page.keyboard.press("Enter")
+
+
+def test_edits_outlast_other_fights_other_games_and_other_tabs(server, open_page):
+    page = open_page(f"{server.url}/lab")
+    cell, dx = page.get_by_label("Attacker S, defender F"), page.get_by_label("DX", exact=True)
+    cell.select_option("double")
+    press(page, "Fighters")
+    dx.first.fill("14")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("Attacker F, defender F").select_option("hit")
+
+    page.reload()
+    press(page, "Fighters")
+    choose(page, "Fight", "wolves")
+    expect(dx.first).to_have_value("12")
+    expect(cell).to_have_value("double")
+    choose(page, "Fight", "cade-and-terek")
+    text = example_fights()["duel"].read_bytes().replace(b"dx = 12", b"dx = 9")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open a fight file")
+    chooser.value.set_files({"name": "mine.txt", "mimeType": "text/plain", "buffer": text})
+    expect(dx.first).to_have_value("9")
+    dx.first.fill("10")
+    choose(page, "Fight", "duel")
+    expect(dx.first).to_have_value("14")
+    choose(page, "Base rules", "tuned-block")
+    changes = {"matrix.S": ["block", "block", "double", "double"], "Ragnar.dx": 14}
+    tuned = revise(load_fight("duel"), rules="tuned-block", changes=changes)
+    expect(shown(page, "edited")).to_have_text(wins(tuned), **FIRST)
+    choose(page, "Fight", "Ragnar and Wulf (your file)")
+    expect(dx.first).to_have_value("10")
+
+    other.reload()
+    expect(other.get_by_label("Attacker F, defender F")).to_have_value("hit")
+    other.close()
+    press(page, "Other drafts")
+    page.get_by_role("listitem").filter(has_text="matrix F F").get_by_text("Open").click()
+    expect(page.get_by_label("Attacker F, defender F")).to_have_value("hit")
+
+
+def test_what_is_downloaded_gives_the_figures_on_the_screen(server, open_page, audit):
+    page = open_page(f"{server.url}/lab", phone=True)
+    choose(page, "Fight", "josef-and-bobby")
+    press(page, "Fighters")
+    expect(page.locator("#belongs")).to_contain_text("belong to the fight, not the rules")
+    page.get_by_label("Armor DV").last.fill("20")
+    page.get_by_text("More", exact=True).last.click()
+    page.get_by_label("Dodge cost").last.fill("0")
+    expect(page.get_by_label("Dodge cost").last).to_have_attribute("inputmode", "numeric")
+    expect(page.locator("#edits")).to_contain_text("Bobby, Dodge cost: 2 → 0")
+    fight = parse_fight(downloaded(page, "Download the fight"))
+    assert wins(fight) != wins(load_fight("josef-and-bobby"))
+    expect(shown(page, "edited")).to_have_text(wins(fight), **FIRST)
+    for action in ("Download them", "Save the rules"):
+        press(page, action)
+        expect(page.get_by_role("dialog")).to_contain_text("Bobby, Armor DV: none → 20")
+        assert parse_fight(downloaded(page, "Download the fight")) == fight
+    audit(page)
+
+
+def test_saved_rules_are_replaced_only_when_asked_and_move_no_baseline(server, open_page):
+    page = open_page(f"{server.url}/lab", expected="409|422")
+    duel, cell = load_fight("duel"), page.get_by_label("Attacker S, defender CS")
+    press(page, "Gear")
+    press(page, "Add to the weapons")
+    page.get_by_role("dialog").get_by_label("Name").fill("morning star")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text('there is "morningstar" already')
+    press(page, "Cancel")
+    press(page, "Rules")
+
+    save_as(page, "evening")
+    choose(page, "Base rules", "evening")
+    file = server.home / "rules/evening.toml"
+    before = file.read_bytes()
+    press(page, "Pin these edits")
+    expect(page.get_by_label("Baseline", exact=True)).to_have_value("*pinned")
+    cell.select_option("hit")
+    save_as(page, "Evening")
+    question = page.get_by_role("dialog", name="Replace the saved rules evening?")
+    expect(question).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(question).to_have_count(0)
+    assert file.read_bytes() == before
+    press(page, "Save")
+    with page.expect_response("**/api/lab/odds"):
+        press(page, "Replace them")
+    assert list(parse_rules(file.read_bytes()).matrix.S) == ROW
+    edited = revise(duel, changes={"matrix.S": ROW})
+    expect(shown(page, "edited")).to_have_text(wins(edited), **FIRST)
+    expect(shown(page, "baseline")).to_have_text(wins(duel))
+
+    assert server.http.delete("/api/rules/evening").status_code == 204
+    page.reload()
+    expect(page.locator("#problems")).to_contain_text("evening")
+    choose(page, "Base rules", "tft-block")
+    expect(shown(page, "edited")).to_have_text(wins(edited))
+
+
+def test_a_bench_kept_in_the_first_format_opens(server, open_page):
+    page = open_page(f"{server.url}/")
+    opened = tomllib.loads(example_fights()["duel"].read_text(encoding="utf-8"))
+    fields = opened | {"matrix": {"S": ROW}}
+    bench = {"game": "tft", "fields": fields, "opened": opened, "pinned": fields}
+    kept = {"game": "tft", "benches": {"tft": bench | {"against": "", "fight": "duel"}}}
+    page.evaluate("kept => localStorage.setItem('lab-1', JSON.stringify(kept))", kept)
+    page.goto(f"{server.url}/lab")
+    expect(page.locator(".matrix .changed")).to_have_count(1)
+    pinned = wins(revise(load_fight("duel"), changes={"matrix.S": ROW}))
+    expect(shown(page, "baseline")).to_have_text(pinned, **FIRST)

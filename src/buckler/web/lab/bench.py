@@ -9,7 +9,7 @@ from buckler import limits
 from buckler.errors import IllegalError
 from buckler.files.json_schema import model_schema
 from buckler.files.rules import dump
-from buckler.files.writing import differences, rules_text
+from buckler.files.writing import differences, fight_document, rules_text
 from buckler.games import game_of
 from buckler.games.card import card_of
 from buckler.games.lab import lab_of
@@ -17,6 +17,7 @@ from buckler.games.schema import BaseRules, Document, Fight
 from buckler.reports.figures import listed
 from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
 from buckler.web.forms import FightForm, FormField, form_fields
+from buckler.web.lab.edits import Edits, edits_of
 from buckler.web.lab.experiment import base_of, gear_slots
 
 _SWEPT_FIGHTERS = 12
@@ -51,9 +52,13 @@ class Bench(BaseModel):
     has_builds: bool = Field(False, description="Whether a tournament can do without a roster.")
     variables: list[Variable] = Field([], description="Empty while the fight has problems.")
     rules_file: str = Field("", description="The edited rules. Empty while it has problems.")
+    standalone: Document | None = Field(
+        None, description="Its fields over built-in rules, which no saving of rules can change."
+    )
+    edits: Edits | None = Field(None, description="Null while the fight has problems.")
 
 
-def bench(fields: Document) -> Bench:
+def bench(fields: Document, opened: Document | None) -> Bench:
     draft = check_fields(fields)
     if draft.form is None:
         return Bench(draft=draft)
@@ -63,6 +68,8 @@ def bench(fields: Document) -> Bench:
         fight = fight_from(draft.fields)
         found.variables = _variables(fight, draft.fields, draft.form, found.gear)
         found.rules_file = rules_text(described(fight))
+        found.standalone = fight_document(fight) | {"fighters": draft.fields["fighters"]}
+        found.edits = edits_of(fight, opened)
     return found
 
 

@@ -1,11 +1,13 @@
 """An edited fight, and the baseline that it is set beside."""
 
+import re
 from dataclasses import replace
-from typing import NamedTuple, cast
+from typing import Annotated, NamedTuple, cast
 
 from pydantic import Field
 
-from buckler.errors import FileError, IllegalError
+from buckler import limits
+from buckler.errors import BucklerError, FileError, IllegalError
 from buckler.files.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.writing import differences
@@ -14,12 +16,21 @@ from buckler.games.form import Form
 from buckler.games.schema import BaseRules, Document, Fight
 from buckler.web.drafts import fight_from, rules_by_name
 from buckler.web.shelf import FightFields
+from buckler.words import find
+
+RulesName = Annotated[str, Field(max_length=limits.NOTE_LENGTH)]
+
+
+class EditedFight(FightFields):
+    opened: Document | None = Field(
+        None, description="The fight's fields before any edit, so that the edits can be listed."
+    )
 
 
 class Experiment(FightFields):
     """A fight whose `fields` name a base of rules, with the edits in its own tables."""
 
-    baseline: str | Document | None = Field(
+    baseline: RulesName | Document | None = Field(
         None,
         description="Another fight's fields, or the name of rules for these same fighters. "
         "Default: the rules that `fields` name, without the edits.",
@@ -85,9 +96,15 @@ def with_gear(rules: BaseRules, fight: Fight) -> BaseRules:
             getattr(fight.rules, table),
         )
         for fighter in fight.fighters:
-            if (name := getattr(fighter, slot)) in own:
-                pieces.setdefault(name, own[name])
+            if (name := getattr(fighter, slot)) in own and not find(name, pieces):
+                pieces[name] = own[name]
     return rules.model_copy(update=tables)
+
+
+def plain(error: BucklerError) -> str:
+    """An error's words without the command line's flags."""
+    words = str(error).replace("--vary ", "").replace("--builds all", "every legal weapon")
+    return re.sub(r"(?<!\S)--(?=[a-z])", "", words.partition("; use --method")[0])
 
 
 def _same_game(baseline: Fight, edited: Fight) -> Fight:

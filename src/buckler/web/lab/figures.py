@@ -9,14 +9,14 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from buckler.analysis.results import Analysis, wilson
+from buckler.analysis.results import Analysis, Progress, wilson
 from buckler.errors import TooLargeError
 from buckler.games import game_of
 from buckler.games.odds import OUTCOMES, Pairing
 from buckler.games.schema import Fight
 from buckler.reports.fights import how
 from buckler.reports.figures import amount, estimate, interval, points
-from buckler.web.lab.experiment import Pair
+from buckler.web.lab.experiment import Pair, plain
 from buckler.web.lab.stages import Report, stages
 
 ATTACKS = 12
@@ -91,12 +91,15 @@ def lab_odds(pair: Pair, *, progress: Report) -> LabOdds:
 
 def lab_result(pair: Pair, precision: float, seed: int, *, progress: Report) -> LabResult:
     notes, baseline = list(pair.notes), None
-    with stages(progress):
-        edited = _analysis(pair.edited, precision, seed)
+    with stages(progress) as told:
         try:
-            baseline = pair.baseline and _analysis(pair.baseline, precision, seed)
+            edited = _analysis(pair.edited, precision, seed, told)
         except TooLargeError as error:
-            notes.append(f"The baseline cannot be worked out: {error}")
+            raise TooLargeError(plain(error)) from None
+        try:
+            baseline = pair.baseline and _analysis(pair.baseline, precision, seed, told)
+        except TooLargeError as error:
+            notes.append(f"The baseline cannot be worked out: {plain(error)}")
     results = [each for each in (baseline, edited) if each]
     sampled = any(each.fights for each in results)
 
@@ -112,11 +115,18 @@ def lab_result(pair: Pair, precision: float, seed: int, *, progress: Report) -> 
     )
 
 
-@lru_cache(maxsize=32)
-def _analysis(fight: Fight, precision: float, seed: int) -> Analysis:
+def _analysis(fight: Fight, precision: float, seed: int, progress: Progress) -> Analysis:
     from buckler.analysis.analyze import analyze
 
-    return analyze(fight, precision=precision, seed=seed)
+    if not (known := _known(fight, precision, seed)):
+        known.append(analyze(fight, precision=precision, seed=seed, progress=progress))
+    return known[0]
+
+
+@lru_cache(maxsize=32)
+def _known(fight: Fight, precision: float, seed: int) -> list[Analysis]:
+    """A place for one result, which `progress` must have no part in finding."""
+    return []
 
 
 @lru_cache(maxsize=8)

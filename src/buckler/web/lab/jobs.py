@@ -1,102 +1,163 @@
-"""Background jobs: one runs at a time, and the last few are kept until the server stops."""
+"""Background jobs. One of each kind runs at a time, so a sweep never waits for a tournament."""
 
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Literal
+from datetime import UTC, datetime
+from itertools import count
+from typing import get_args
 
 from fastapi import HTTPException
-from pydantic import BaseModel, Field
 
 from buckler import limits
+from buckler.analysis.jobs import WorkersLostError
 from buckler.errors import BucklerError
+from buckler.web.lab import job_files
+from buckler.web.lab.experiment import plain
+from buckler.web.lab.findings import FileKind, Findings, Part, Work, work_out
+from buckler.web.lab.job_files import Job, Record
 from buckler.web.lab.stages import Stage
-from buckler.web.lab.studies import Findings, plain
-from buckler.web.worker import Worker
-from buckler.words import printable, quoted
-
-Kind = Literal["sweep", "tournament"]
-
-
-class Job(BaseModel):
-    id: str
-    kind: Kind
-    title: str
-    state: Literal["waiting", Stage, "done", "failed", "cancelled"] = "waiting"
-    progress: float = Field(0.0, description="The share of the work that is done.")
-    summary: str = Field("", description="Its finding once it is done, or why it failed.")
-
-
-@dataclass
-class _Entry:
-    job: Job
-    task: "asyncio.Task[Findings | None]"
+from buckler.web.lab.studies import Asked, Kind, study_of
+from buckler.web.worker import Worker, WorkerError
+from buckler.words import quoted
 
 
 class Jobs:
     def __init__(self) -> None:
-        self.worker = Worker()
-        self._turn = asyncio.Lock()
-        self._entries: dict[str, _Entry] = {}
+        self._lanes = {kind: (asyncio.Lock(), Worker()) for kind in get_args(Kind)}
+        self._records = {record.job.id: record for record in job_files.saved()}
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._unsaved: dict[str, Findings] = {}
+        self._disk = asyncio.Lock()
 
     def all(self) -> list[Job]:
-        return [entry.job for entry in reversed(self._entries.values())]
+        return [record.job for record in reversed(self._records.values())]
 
     def job(self, id: str) -> Job:
-        return self._entry(id).job
+        return self._record(id).job
 
-    def findings(self, id: str) -> Findings:
-        task = self._entry(id).task
-        if task.done() and not task.cancelled() and (findings := task.result()):
-            return findings
-        raise HTTPException(409, f"the job has no result: its state is {self.job(id).state}")
+    async def part(self, id: str, part: Part) -> bytes:
+        """A part of a finished job's result."""
+        job = self.job(id)
+        if job.state != "done":
+            raise HTTPException(409, f"the job has no result: its state is {job.state}")
+        if part != "report" and part not in job.files:
+            raise HTTPException(404, f"the job's result could not be made as {part}")
+        if findings := self._unsaved.get(id):
+            return findings.parts[part].encode()
+        return await asyncio.to_thread(job_files.read_part, id, part)
 
-    def start(self, kind: Kind, title: str, work: Callable[..., Findings], *arguments: Any) -> Job:
-        """Queue a job. If there is no room, the oldest one that has ended makes way."""
-        if len(self._entries) >= limits.JOBS:
-            ended = next((id for id, it in self._entries.items() if it.task.done()), None)
-            if ended is None:
-                raise HTTPException(503, f"the limit of {limits.JOBS} unfinished jobs is reached")
-            del self._entries[ended]
-        job = Job(id=secrets.token_hex(6), kind=kind, title=printable(title))
-        self._entries[job.id] = _Entry(job, asyncio.create_task(self._run(job, work, arguments)))
+    async def start(self, asked: Asked) -> Job:
+        """Check a job, and queue it."""
+        study = await asyncio.to_thread(study_of, asked)
+        job = Job(
+            id=secrets.token_hex(6),
+            kind=study.kind,
+            title=self._own_title(study.title),
+            started=datetime.now(UTC),
+            edits=study.edits,
+        )
+        await self._queue(Record(job, asked, study.rules), study.work)
+        ended = [id for id in self._records if id not in self._running]
+        for id in ended[: -limits.KEPT_JOBS]:
+            await self.forget(id)
         return job
+
+    async def resume(self, id: str) -> Job:
+        """Queue a job that was cut short. Any other stays as it is."""
+        record = self._record(id)
+        if record.job.can_resume:
+            study = await asyncio.to_thread(study_of, record.request)
+            if study.rules != record.rules:
+                raise HTTPException(
+                    409, "the rules that this job names have changed since; start a new one"
+                )
+            # Meanwhile another request may have resumed it, or removed it.
+            if self.job(id).can_resume:
+                await self._queue(record, study.work)
+        return record.job
 
     async def cancel(self, id: str) -> Job:
         """End a job and its processes. One that has ended stays as it is."""
-        entry = self._entry(id)
-        if entry.task.cancel():
-            await asyncio.wait([entry.task])
-            entry.job.state = "cancelled"
-        return entry.job
+        record = self._record(id)
+        if task := self._running.pop(id, None):
+            task.cancel()
+            await asyncio.wait([task])
+            record.job.state, record.job.can_resume = "cancelled", True
+            await self._save(record)
+        return record.job
 
     async def forget(self, id: str) -> None:
         await self.cancel(id)
-        self._entries.pop(id, None)
+        self._records.pop(id, None)
+        self._unsaved.pop(id, None)
+        async with self._disk:
+            await asyncio.to_thread(job_files.forget, id)
 
-    def _entry(self, id: str) -> _Entry:
-        if id not in self._entries:
+    def stop(self) -> None:
+        for _, worker in self._lanes.values():
+            worker.stop()
+
+    def _record(self, id: str) -> Record:
+        if id not in self._records:
             raise HTTPException(404, f"there is no job {quoted(id)}")
-        return self._entries[id]
+        return self._records[id]
 
-    async def _run(
-        self, job: Job, work: Callable[..., Findings], arguments: Any
-    ) -> Findings | None:
+    def _own_title(self, title: str) -> str:
+        taken = {job.title for job in self.all()}
+        titles = (f"{title} ({number})" if number > 1 else title for number in count(1))
+        return next(each for each in titles if each not in taken)
+
+    async def _queue(self, record: Record, work: Work) -> None:
+        if len(self._running) >= limits.JOBS:
+            raise HTTPException(
+                503, f"the limit of {limits.JOBS} unfinished jobs is reached; cancel one, or wait"
+            )
+        job = record.job
+        job.state, job.summary, job.can_resume = "waiting", "", False
+        self._records[job.id] = record
+        self._running[job.id] = asyncio.create_task(self._run(record, work))
+        await self._save(record)
+
+    async def _run(self, record: Record, work: Work) -> None:
+        job, findings = record.job, None
+        turn, worker = self._lanes[job.kind]
+
         def note(stage: Stage, share: float) -> None:
-            job.state, job.progress = stage, share
+            job.state, job.progress = stage, max(share, job.progress)
 
-        async with self._turn:
+        async with turn:
             job.state = "starting"
             try:
-                findings = await self.worker.run(work, *arguments, progress=note)
+                findings = await worker.run(work_out, work, progress=note)
+            except (WorkerError, WorkersLostError):
+                job.summary, job.can_resume = "It was stopped, or ran out of memory.", True
             except BucklerError as error:
-                job.state, job.summary = "failed", plain(error)
-                return None
+                job.summary = plain(error)
             except Exception:
                 logging.getLogger(__name__).exception("a %s failed", job.kind)
-                job.state, job.summary = "failed", "This is a bug; the server's terminal has more."
-                return None
-        job.state, job.progress, job.summary = "done", 1.0, findings.summary
-        return findings
+                job.summary = "This is a fault of buckler's. The window that runs it says more."
+        self._running.pop(job.id, None)
+        ended = job.model_copy(update={"state": "failed"})
+        if findings:
+            ended.state, ended.progress, ended.summary = "done", 1.0, findings.summary
+            ended.files = [kind for kind in get_args(FileKind) if kind in findings.parts]
+            self._unsaved[job.id] = findings
+        # What was cut short stays on disk as stopped. The rest is there before it is seen to end.
+        if not ended.can_resume and await self._save(
+            Record(ended, record.request, record.rules), findings
+        ):
+            self._unsaved.pop(job.id, None)
+        record.job = ended
+
+    async def _save(self, record: Record, findings: Findings | None = None) -> bool:
+        """A disk that refuses costs only the outlasting of this server."""
+        async with self._disk:
+            try:
+                if record.job.id in self._records:
+                    await asyncio.to_thread(job_files.save, record, findings)
+            except BucklerError:
+                record.job.saved = False
+            else:
+                record.job.saved = True
+        return record.job.saved

@@ -5,60 +5,71 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, TypeVar
 
-from fastapi import HTTPException, Request
+from fastapi import Request
 
-from buckler import limits
 from buckler.web.lab.stages import Stage
-from buckler.web.worker import Worker
+from buckler.web.worker import Workers, while_wanted
 
 T = TypeVar("T")
 
 _RESTART_SECONDS = 2.0
-"""About what a new process costs. Unwanted work gets this long to end by itself."""
+"""About what a new process costs. Work gets this long before it is gone round, or given up."""
+_LOOK_SECONDS = 0.1
 
 
-class Live:
-    """A worker that gives up a request when whoever made it has hung up."""
+class _Call:
+    """One request's work."""
 
-    def __init__(self) -> None:
-        self.worker = Worker()
+    def __init__(self, workers: Workers, function: Callable[..., Any], arguments: Any) -> None:
         self.compiling = False
-        self._turn = asyncio.Lock()
-        self._waiting = 0
         self._working_since: float | None = None
+        self.task = asyncio.create_task(workers.run(function, *arguments, progress=self._note))
+        # A failure that nobody waits for is no news.
+        self.task.add_done_callback(lambda task: task.cancelled() or task.exception())
 
-    async def answer(self, request: Request, function: Callable[..., T], *arguments: Any) -> T:
-        if self._waiting >= limits.JOBS:
-            raise HTTPException(503, f"the limit of {limits.JOBS} waiting jobs is reached")
-        begun = asyncio.Event()
-        work = asyncio.create_task(self._run(begun, function, arguments))
-        # The body has been read, so the next message is the end of the connection.
-        hung_up = asyncio.ensure_future(request.receive())
-        self._waiting += 1
-        try:
-            await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
-            while begun.is_set() and not work.done() and self._worth_finishing():
-                await asyncio.wait([work], timeout=0.1)
-            if not work.done():
-                raise HTTPException(400, "the request was given up")
-            return work.result()
-        finally:
-            self._waiting -= 1
-            hung_up.cancel()
-            work.cancel()
-
-    async def _run(self, begun: asyncio.Event, function: Callable[..., T], arguments: Any) -> T:
-        async with self._turn:
-            begun.set()
-            try:
-                return await self.worker.run(function, *arguments, progress=self._note)
-            finally:
-                self.compiling, self._working_since = False, None
+    async def done_or_slow(self) -> None:
+        """Starting and compiling are never slow: another worker would only begin them again."""
+        while not self.task.done():
+            since = self._working_since
+            if since is not None and monotonic() - since > _RESTART_SECONDS:
+                return
+            await asyncio.wait([self.task], timeout=_LOOK_SECONDS)
 
     def _note(self, stage: Stage, share: float) -> None:
         self.compiling = stage == "compiling"
-        self._working_since = None if self.compiling else monotonic()
+        self._working_since = None if self.compiling else self._working_since or monotonic()
 
-    def _worth_finishing(self) -> bool:
-        """Starting and compiling always are: the next request would only begin them again."""
-        return self._working_since is None or monotonic() - self._working_since < _RESTART_SECONDS
+
+class Live:
+    """Figures take turns on a warm worker. A slow one is gone round, and ends with its asker."""
+
+    def __init__(self) -> None:
+        self._workers = Workers()
+        self._turn = asyncio.Lock()
+        self._latest: _Call | None = None
+
+    @property
+    def compiling(self) -> bool:
+        return bool(self._latest and self._latest.compiling and not self._latest.task.done())
+
+    async def answer(self, request: Request, function: Callable[..., T], *arguments: Any) -> T:
+        calls: list[_Call] = []
+
+        async def work() -> T:
+            async with self._turn:
+                if self._latest:
+                    await self._latest.done_or_slow()
+                self._latest = _Call(self._workers, function, arguments)
+                calls.append(self._latest)
+            result: T = await asyncio.shield(self._latest.task)
+            return result
+
+        try:
+            return await while_wanted(request, work())
+        finally:
+            for call in calls:
+                await call.done_or_slow()
+                call.task.cancel()
+
+    def stop(self) -> None:
+        self._workers.stop()

@@ -1,30 +1,32 @@
 """The lab's page and its routes."""
 
-import threading
 from asyncio import to_thread
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, NamedTuple, cast
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from buckler import limits
-from buckler.files import saved, shelf
+from buckler.files import saved
 from buckler.web.drafts import fight_from
 from buckler.web.failures import refusals
 from buckler.web.lab import studies
 from buckler.web.lab.bench import Bench, bench, described
-from buckler.web.lab.experiment import Experiment, edited_fight, pair_of
+from buckler.web.lab.carrying import Move, Moved, free_gear_name, moved
+from buckler.web.lab.experiment import EditedFight, Experiment, base_of, pair_of
 from buckler.web.lab.figures import LabOdds, LabResult, lab_odds, lab_result
-from buckler.web.lab.jobs import Job, Jobs
+from buckler.web.lab.findings import FileKind
+from buckler.web.lab.job_files import Job
+from buckler.web.lab.jobs import Jobs
 from buckler.web.lab.live import Live
 from buckler.web.pages import page
 from buckler.web.shelf import FightFields
-from buckler.words import find, printable, quoted
+from buckler.words import find, printable
 
-_TYPES: dict[studies.FileKind, str] = {
+_TYPES: dict[FileKind, str] = {
     "csv": "text/csv",
     "json": "application/json",
     "svg": "image/svg+xml",
@@ -35,11 +37,9 @@ _FILE: dict[int | str, dict[str, Any]] = {
     200: {"content": {kind: {"schema": {"type": "string"}} for kind in _TYPES.values()}}
 }
 
-_saving = threading.Lock()
-
 
 class Workers(NamedTuple):
-    """A process each, so that odds never wait for kernels, nor a result for a tournament."""
+    """Kept apart, so that odds never wait for kernels, nor a result for a tournament."""
 
     odds: Live
     results: Live
@@ -50,8 +50,8 @@ class Workers(NamedTuple):
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.lab = workers = Workers(Live(), Live(), Jobs())
     yield
-    for each in (workers.odds, workers.results, workers.jobs):
-        each.worker.stop()
+    for each in workers:
+        each.stop()
 
 
 async def _workers(request: Request) -> Workers:
@@ -73,13 +73,22 @@ class LabStatus(BaseModel):
 
 
 class RulesToSave(FightFields):
-    name: str
+    name: str = Field(max_length=limits.NOTE_LENGTH)
     description: str = Field("", max_length=limits.NOTE_LENGTH)
     replace: bool = Field(False, description="Whether saved rules of this name may be replaced.")
 
 
 class SavedRules(BaseModel):
     name: str = Field(description="As it is kept.")
+
+
+class NewGear(FightFields):
+    table: str = Field(max_length=limits.NAME_LENGTH, examples=["weapons"])
+    name: str = Field(max_length=limits.NOTE_LENGTH)
+
+
+class GearName(BaseModel):
+    name: str = Field(description="As a file would hold it.")
 
 
 class JobReport(BaseModel):
@@ -92,9 +101,21 @@ def lab() -> HTMLResponse:
 
 
 @router.post("/api/lab/check")
-def check_edits(body: FightFields) -> Bench:
+def check_edits(body: EditedFight) -> Bench:
     """Check an edited fight. What is wrong with it is an answer here, not a refusal."""
-    return bench(body.fields)
+    return bench(body.fields, body.opened)
+
+
+@router.post("/api/lab/move")
+def move_edits(body: Move) -> Moved:
+    """Put a fight on another base, with edits of the rules that come from another fight."""
+    return moved(body)
+
+
+@router.post("/api/lab/gear-name")
+def name_gear(body: NewGear) -> GearName:
+    """Check the name of gear that is to be added: any spelling of a known one is refused."""
+    return GearName(name=free_gear_name(body.fields, body.table, body.name))
 
 
 @router.post("/api/lab/odds", responses=refusals(503))
@@ -119,30 +140,24 @@ async def lab_status(lab: Lab) -> LabStatus:
 @router.post("/api/lab/rules", status_code=201, responses=refusals(409))
 def save_edited_rules(body: RulesToSave) -> SavedRules:
     """Save the fight's rules, with its edits, under a name."""
-    rules = described(fight_from(body.fields), printable(" ".join(body.description.split())))
-    with _saving:
-        if (taken := find(body.name, shelf.saved_rules())) and not body.replace:
-            raise HTTPException(409, f"there are already saved rules named {quoted(taken)}")
-        return SavedRules(name=saved.save_rules(body.name, rules))
+    fight, description = fight_from(body.fields), printable(" ".join(body.description.split()))
+    # Rules that are saved over their own base are not told apart from it.
+    if not description and find(body.name, [base_of(fight).name]):
+        description = base_of(fight).description
+    rules = described(fight, description)
+    return SavedRules(name=saved.save_rules(body.name, rules, replace=body.replace))
 
 
 @router.post("/api/lab/sweeps", status_code=201, responses=refusals(503))
 async def start_sweep(lab: Lab, body: studies.NewSweep) -> Job:
     """Start a sweep of the edited fight."""
-    fight = await to_thread(edited_fight, body.fields)
-    axes = await to_thread(studies.axes_of, fight, body.vary)
-    title = f"Sweep of {' and '.join(axes)} under {fight.rules.name}"
-    return lab.jobs.start("sweep", title, studies.run_sweep, body, fight, axes)
+    return await lab.jobs.start(body)
 
 
 @router.post("/api/lab/tournaments", status_code=201, responses=refusals(503))
 async def start_tournament(lab: Lab, body: studies.NewTournament) -> Job:
     """Start a tournament under the edited rules."""
-    fight = await to_thread(edited_fight, body.fields)
-    rules = await to_thread(studies.tournament_rules, body, fight)
-    under = ", against ".join(each.name for each in reversed(rules))
-    title = f"Tournament of {body.entrants_text} under {under}"
-    return lab.jobs.start("tournament", title, studies.run_tournament, body, fight, rules)
+    return await lab.jobs.start(body)
 
 
 @router.get("/api/lab/jobs")
@@ -159,8 +174,14 @@ async def get_job(lab: Lab, id: str) -> Job:
 
 @router.post("/api/lab/jobs/{id}/cancel", responses=refusals(404))
 async def cancel_job(lab: Lab, id: str) -> Job:
-    """Stop a job. If it is started again, it resumes."""
+    """Stop a job, which can then be resumed."""
     return await lab.jobs.cancel(id)
+
+
+@router.post("/api/lab/jobs/{id}/resume", responses=refusals(404, 409, 503))
+async def resume_job(lab: Lab, id: str) -> Job:
+    """Go on with a job that was cut short, with the edits that it was started with."""
+    return await lab.jobs.resume(id)
 
 
 @router.delete("/api/lab/jobs/{id}", status_code=204, responses=refusals(404))
@@ -172,7 +193,7 @@ async def delete_job(lab: Lab, id: str) -> None:
 @router.get("/api/lab/jobs/{id}/report", responses=refusals(404, 409))
 async def job_report(lab: Lab, id: str) -> JobReport:
     """A finished job's result, for a page."""
-    return JobReport(html=lab.jobs.findings(id).html)
+    return JobReport(html=(await lab.jobs.part(id, "report")).decode(errors="replace"))
 
 
 @router.get(
@@ -180,7 +201,7 @@ async def job_report(lab: Lab, id: str) -> JobReport:
     response_class=Response,
     responses=_FILE | refusals(404, 409),
 )
-async def job_file(lab: Lab, id: str, kind: studies.FileKind) -> Response:
+async def job_file(lab: Lab, id: str, kind: FileKind) -> Response:
     """A finished job's result, as a file."""
     saved_as = {"Content-Disposition": f'attachment; filename="{lab.jobs.job(id).kind}.{kind}"'}
-    return Response(lab.jobs.findings(id).files[kind], headers=saved_as, media_type=_TYPES[kind])
+    return Response(await lab.jobs.part(id, kind), headers=saved_as, media_type=_TYPES[kind])

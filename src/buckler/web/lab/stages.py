@@ -1,7 +1,7 @@
 """How work in a worker process tells the server where it has got to."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Literal
 
@@ -19,14 +19,24 @@ def stages(report: Report) -> Iterator[Progress]:
     # Only a worker loads the kernels.
     from buckler.jit import compiling
 
-    told, when = 0.0, 0.0
+    told, when, compiled = 0.0, 0.0, False
+
+    def notice() -> None:
+        nonlocal compiled
+        compiled = True
+        report("compiling", told)
 
     def progress(share: float) -> None:
-        nonlocal told, when
-        if share > told and monotonic() - when > _PAUSE_SECONDS:
-            told, when = share, monotonic()
-            report("working", share)
+        nonlocal told, when, compiled
+        if compiled or (share > told and monotonic() - when > _PAUSE_SECONDS):
+            told, when = max(told, share), monotonic()
+            report("working", told)
+        if compiled:
+            # A listener tells of only one kernel, and another may follow.
+            compiled = False
+            listeners.enter_context(compiling(notice))
 
     report("working", 0.0)
-    with compiling(lambda: report("compiling", told)):
+    with ExitStack() as listeners:
+        listeners.enter_context(compiling(notice))
         yield progress

@@ -1,37 +1,53 @@
-"""Sweeps and tournaments: what is asked for, and the work in a worker process."""
+"""Sweeps and tournaments: what is asked for, checked before it waits for its turn."""
 
 import json
-import os
+from contextlib import suppress
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from functools import partial
+from hashlib import sha256
+from time import monotonic
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Base64Bytes, Field
 
 from buckler import limits
-from buckler.analysis.axes import Axes, check_gear, read_axes
+from buckler.analysis.axes import Axes, check_gear, fight_at, read_axes
+from buckler.analysis.sweep import lay_out, sweep
+from buckler.analysis.tournament import starting_builds, tournament
 from buckler.errors import BucklerError, FileError, Problem
-from buckler.files.roster import parse_roster
-from buckler.files.writing import differences
+from buckler.files.labels import edits_text, rules_label
+from buckler.files.roster import load_roster, parse_roster
+from buckler.files.writing import differences, nearest_built_in
 from buckler.games.lab import Builds
-from buckler.games.schema import BaseRules, Fight
-from buckler.reports.results import html_of, svg_of, text_of
-from buckler.reports.spreadsheet import csv_text
-from buckler.shown import Shown
+from buckler.games.schema import BaseRules, FieldPath, Fight
 from buckler.web.drafts import rules_by_name
-from buckler.web.lab.experiment import Experiment, baseline_rules, with_gear
-from buckler.web.lab.stages import Report, stages
-from buckler.web.shelf import Body, FightFields
-from buckler.words import fold
+from buckler.web.lab.edits import Edits, edits_of
+from buckler.web.lab.experiment import (
+    EditedFight,
+    Experiment,
+    baseline_rules,
+    edited_fight,
+    plain,
+    with_gear,
+)
+from buckler.web.lab.findings import Work
+from buckler.web.shelf import Body
+from buckler.words import fold, printable
 
-FileKind = Literal["csv", "json", "svg", "html", "md"]
+Kind = Literal["sweep", "tournament"]
+
+_CHECK_SECONDS = 1.0
+_TITLE_VALUES = 60
 
 
 class Axis(Body):
     field: str = Field(max_length=500, examples=["Ragnar.dx", "criticals", "rules"])
-    values: str = Field(examples=["8..16", "doubles, triples"])
+    values: str = Field(
+        max_length=limits.SWEEP_POINTS * limits.NAME_LENGTH, examples=["8..16", "doubles, triples"]
+    )
 
 
-class NewSweep(FightFields):
+class NewSweep(EditedFight):
     vary: list[Axis] = Field(min_length=1, max_length=2)
     precision: float = Field(0.5, ge=limits.PRECISION, le=50, description="Of samples, in points.")
     seed: int = Field(1, ge=0, lt=2**64)
@@ -39,10 +55,12 @@ class NewSweep(FightFields):
 
 class RosterFile(Body):
     name: str = Field("roster", max_length=200, description="Only a title: it is never opened.")
-    content: Base64Bytes = Field(description="A CSV or a fight file, in Base64.")
+    content: Annotated[Base64Bytes, Field(max_length=limits.REQUEST_BYTES)] = Field(
+        description="A CSV or a fight file, in Base64."
+    )
 
 
-class NewTournament(Experiment):
+class NewTournament(Experiment, EditedFight):
     entrants: Literal["builds", "fighters"] | RosterFile = Field(
         "builds", description="The game's starting builds, the fight's own fighters, or a file."
     )
@@ -51,95 +69,125 @@ class NewTournament(Experiment):
     charge: bool = False
     compare: bool = Field(False, description="Play it under the baseline too, if that differs.")
 
-    @property
-    def entrants_text(self) -> str:
-        if isinstance(self.entrants, RosterFile):
-            return self.entrants.name
-        return f"{self.points}-point builds" if self.entrants == "builds" else "the fighters"
+
+Asked = NewSweep | NewTournament
+REQUESTS: dict[Kind, type[Asked]] = {"sweep": NewSweep, "tournament": NewTournament}
 
 
-class Findings(NamedTuple):
-    summary: str
-    html: str
-    files: dict[FileKind, bytes]
+class Study(NamedTuple):
+    """A job that is ready to run. `rules` is a digest of all the rules that it reads."""
+
+    kind: Kind
+    title: str
+    edits: Edits
+    rules: str
+    work: Work
 
 
-def axes_of(fight: Fight, vary: list[Axis]) -> Axes:
+def study_of(asked: Asked) -> Study:
+    fight = edited_fight(asked.fields)
+    return _sweep(asked, fight) if isinstance(asked, NewSweep) else _tournament(asked, fight)
+
+
+def _sweep(asked: NewSweep, fight: Fight) -> Study:
+    axes = _axes(fight, asked.vary)
+    swept = [rules_by_name(str(it)) for at in axes if fold(at) == "rules" for it in axes[at]]
+    varied = " and ".join(f"{it.field.strip()} = {_short(it.values)}" for it in asked.vary)
+    under = f", under {rules_label(fight)}"
+    if swept:
+        under = f", each edited ({edits})" if (edits := edits_text(fight)) else ""
+    return Study(
+        "sweep",
+        printable(f"Sweep of {varied} in {fight.title}{under}"),
+        edits_of(fight, asked.opened),
+        _digest([fight.rules, *swept]),
+        partial(sweep, fight, axes, precision=asked.precision, seed=asked.seed),
+    )
+
+
+def _axes(fight: Fight, vary: list[Axis]) -> Axes:
     """The sweep's values. Each fault is put at its field, and rules go by name alone."""
-    for place, axis in enumerate(vary):
-        part = "field"
-        try:
-            check_gear(fight, axis.field.strip())
-            part = "values"
-            (values,) = read_axes({axis.field: axis.values}).values()
-            for value in values if fold(axis.field.strip()) == "rules" else ():
-                rules_by_name(str(value))
-        except BucklerError as error:
-            cause = error.problems[0].cause if isinstance(error, FileError) else plain(error)
-            raise FileError([Problem("", "", cause, None, ("vary", place, part))]) from None
     if len({axis.field for axis in vary}) < len(vary):
         raise FileError([Problem("", "", "is given twice", None, ("vary", 1, "field"))])
-    return read_axes({axis.field: axis.values for axis in vary})
+    for place, axis in enumerate(vary):
+        field, part = axis.field.strip(), "field"
+        try:
+            check_gear(fight, field)
+            part = "values"
+            (values,) = read_axes({axis.field: axis.values}).values()
+            for value in values if fold(field) == "rules" else ():
+                rules_by_name(str(value))
+            part = "values" if isinstance(values[0], str) else "field"
+            fight_at(fight, {field: values[0]})
+        except BucklerError as error:
+            raise _at(("vary", place, part), error) from None
+    deadline = monotonic() + _CHECK_SECONDS
+
+    def hurry(share: float) -> None:
+        if monotonic() > deadline:
+            raise TimeoutError
+
+    try:
+        axes = read_axes({axis.field: axis.values for axis in vary})
+        # The rest of a large grid is left to the worker, where it slows no table.
+        with suppress(TimeoutError):
+            lay_out(fight, axes, hurry)
+    except BucklerError as error:
+        raise _at(("vary", 0, "values") if len(vary) == 1 else (), error) from None
+    return axes
 
 
-def plain(error: BucklerError) -> str:
-    """An error's words without the command line's flags."""
-    return str(error).replace("--vary ", "").replace("--", "")
-
-
-def tournament_rules(asked: NewTournament, fight: Fight) -> list[BaseRules]:
-    """The baseline's rules, if they are wanted and differ, and then the edited ones."""
+def _tournament(asked: NewTournament, fight: Fight) -> Study:
+    rules = [fight.rules]
     if asked.compare:
         baseline = baseline_rules(asked, fight)
         if asked.entrants == "fighters":
             baseline = with_gear(baseline, fight)
         if differences(fight.rules, baseline) or differences(baseline, fight.rules):
-            return [baseline, fight.rules]
-    return [fight.rules]
-
-
-def run_sweep(asked: NewSweep, fight: Fight, axes: Axes, *, progress: Report) -> Findings:
-    from buckler.analysis.sweep import sweep
-
-    _give_way()
-    with stages(progress) as told:
-        result = sweep(fight, axes, precision=asked.precision, seed=asked.seed, progress=told)
-    return _findings(result, result.summary)
-
-
-def run_tournament(
-    asked: NewTournament, fight: Fight, rules: list[BaseRules], *, progress: Report
-) -> Findings:
-    from buckler.analysis.tournament import tournament
-
-    _give_way()
-    with stages(progress) as told:
-        if asked.entrants == "builds":
-            result = tournament(
-                rules, points=asked.points, builds=asked.builds, charge=asked.charge, progress=told
-            )
+            rules.insert(0, baseline)
+    if asked.entrants == "builds":
+        try:
+            for each in rules:
+                starting_builds(each, None, asked.points, asked.builds, asked.charge)
+        except BucklerError as error:
+            raise _at(("points",), error) from None
+        entrants = f"{asked.points}-point builds"
+        entrants += " with every legal weapon" * (asked.builds == "all")
+        entrants += ", poles charging," * asked.charge
+        work = partial(
+            tournament, rules, points=asked.points, builds=asked.builds, charge=asked.charge
+        )
+    else:
+        if isinstance(file := asked.entrants, RosterFile):
+            entrants, roster = file.name, parse_roster(file.content, file.name, rules=fight.rules)
         else:
-            if isinstance(file := asked.entrants, RosterFile):
-                fight = parse_roster(file.content, file.name, rules=fight.rules)
-            else:
-                # Read again from its origin, the fight would lay its edits over the baseline.
-                fight = replace(fight, origin=None)
-            result = tournament(rules, fight, progress=told)
-    return _findings(result, result.summary)
+            # Read again from its origin, the fight would lay its edits over the baseline.
+            entrants, roster = f"the fighters of {fight.title}", replace(fight, origin=None)
+        for each in rules:
+            load_roster(roster, rules=each)
+        work = partial(tournament, rules, roster)
+    under = ", against ".join([rules_label(fight), *(each.name for each in rules[:-1])])
+    return Study(
+        "tournament",
+        printable(f"Tournament of {entrants} under {under}"),
+        edits_of(fight, asked.opened if asked.entrants == "fighters" else None),
+        _digest(rules),
+        work,
+    )
 
 
-def _give_way() -> None:
-    """To the live figures too, whose workers already give way to the tables."""
-    if hasattr(os, "nice"):
-        os.nice(9)
+def _at(path: FieldPath, error: BucklerError) -> FileError:
+    cause = error.problems[0].cause if isinstance(error, FileError) else plain(error)
+    return FileError([Problem("", "", cause, None, path)])
 
 
-def _findings(result: Shown, summary: str) -> Findings:
-    files: dict[FileKind, bytes] = {
-        "csv": csv_text(result.rows()).encode("utf-8-sig"),
-        "json": json.dumps(result.to_json()).encode(),
-        "svg": svg_of(result).encode(),
-        "html": text_of(result, "html").encode(),
-        "md": text_of(result, "markdown").encode(),
-    }
-    return Findings(summary, html_of(result, level=4), files)
+def _short(values: str) -> str:
+    values = " ".join(values.split())
+    return values if len(values) <= _TITLE_VALUES else values[:_TITLE_VALUES] + "…"
+
+
+def _digest(rules: list[BaseRules]) -> str:
+    """Of the rules as their files state them, which a new built-in option leaves as they are."""
+    bases = map(nearest_built_in, rules)
+    stated = [(base.name, differences(each, base)) for each, base in zip(rules, bases, strict=True)]
+    return sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()

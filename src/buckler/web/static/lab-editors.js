@@ -1,7 +1,8 @@
 // The editors of the rules. Each edit goes into the fight's own tables, over the base.
 
-import { $, button, capital, dialog, fill, h } from "./dom.js";
-import { fieldInput, fieldInputs, setAt, valueAt } from "./fields.js";
+import { post } from "./api.js";
+import { $, ask, button, capital, dialog, fill, h } from "./dom.js";
+import { fieldInput, fieldInputs, setAt, showProblems, valueAt } from "./fields.js";
 import { same, state } from "./lab-state.js";
 
 const { fields } = state;
@@ -20,24 +21,24 @@ export function markEdits(root) {
 }
 
 function matrixCell({ rows, outcomes }, row, place, onchange) {
+  const level = Object.keys(rows)[place];
+  const path = ["matrix", row, level];
   const base = rows[row][place];
   const was = h("span.was");
   const show = () => {
     cell.dataset.outcome = select.value;
-    cell.classList.toggle("changed", select.value !== base);
+    cell.classList.toggle("changed", valueAt(fields, path) !== undefined);
     was.textContent = select.value === base ? "" : `was ${base}`;
   };
   const oninput = () => {
-    const cells = [...(fields.matrix?.[row] ?? rows[row])];
-    cells[place] = select.value;
-    setAt(fields, ["matrix", row], same(cells, rows[row]) ? undefined : cells);
+    setAt(fields, path, select.value === base ? undefined : select.value);
     show();
     onchange();
   };
-  const now = fields.matrix?.[row]?.[place] ?? base;
+  const now = valueAt(fields, path) ?? base;
   const select = h(
     "select",
-    { "aria-label": `Attacker ${row}, defender ${Object.keys(rows)[place]}`, oninput },
+    { "aria-label": `Attacker ${row}, defender ${level}`, oninput },
     outcomes.map((outcome) => h("option", { selected: outcome === now }, outcome)),
   );
   const cell = h("td", select, was);
@@ -94,18 +95,20 @@ function addGear(gear, onchange) {
     ],
     asked,
   );
-  const submit = () => {
-    const name = asked.name?.split(/\s+/).join(" ") ?? "";
-    const taken = Object.keys(pieces).some((each) => each.toLowerCase() === name.toLowerCase());
-    if (!name || taken || name in Object.prototype) {
-      $(".error", form).textContent = name ? "is taken" : "is missing";
-      return false;
-    }
+  const refuse = (cause) => {
+    showProblems(form, [{ path: ["name"], cause }]);
+    return false;
+  };
+  const submit = async () => {
+    const body = { fields, table: gear.table, name: asked.name ?? "" };
+    const { name } = await post("/api/lab/gear-name", body);
+    if (name in Object.prototype) return refuse("cannot be used; give it another");
     const piece = { ...gear.pieces[asked.like], ...fields[gear.table]?.[asked.like] };
     setAt(fields, [gear.table, name], piece);
     onchange();
   };
-  dialog(`Add to the ${gear.table}`, form, { submit, label: "Add" });
+  const onerror = ({ status, message }) => (status === 422 ? refuse(message) || "" : message);
+  dialog(`Add to the ${gear.table}`, form, { submit, onerror, label: "Add" });
 }
 
 function gearRow({ table, columns, pieces }, name, onchange) {
@@ -120,7 +123,9 @@ function gearRow({ table, columns, pieces }, name, onchange) {
     };
     return h("td", fieldInput(field, fields, { onchange: edited(onchange) }));
   });
-  const remove = () => {
+  const remove = async () => {
+    const choice = { label: "Remove it", kind: "danger" };
+    if (!(await ask(`Remove ${name}?`, "Its numbers are not kept.", [choice]))) return;
     setAt(fields, [table, name], undefined);
     $(`[data-key="add-${table}"]`).focus();
     onchange();

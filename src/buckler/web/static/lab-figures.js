@@ -1,7 +1,7 @@
 // The live figures: the edited fight beside the baseline.
 
 import { get, post } from "./api.js";
-import { $, fill, h } from "./dom.js";
+import { $, button, capital, fill, h } from "./dom.js";
 import { fieldInput } from "./fields.js";
 
 const COMPILING =
@@ -109,7 +109,8 @@ export function withhold(line) {
   headline(line);
 }
 
-export function askForFigures(experiment) {
+/** `retry` is for a figure that the server could not give just now. */
+export function askForFigures(experiment, retry) {
   outdate();
   asking = new AbortController();
   const { signal } = asking;
@@ -118,8 +119,9 @@ export function askForFigures(experiment) {
     if (signal.aborted) return;
     part.removeAttribute("aria-busy");
     if (part.id === "result") withhold(reply.message ?? "");
-    if (reply instanceof Error) fill(part, h("p.notice.bad", reply.message));
-    else show(reply);
+    if (!(reply instanceof Error)) return show(reply);
+    const again = reply.status !== 422 && h(".row", button("Try again", retry));
+    fill(part, h("p.notice.bad", capital(reply.message)), again);
   };
   ask($("#odds"), "/api/lab/odds", showOdds);
   ask($("#result"), "/api/lab/result", showResult);

@@ -1,22 +1,43 @@
-// Saving the edited rules under a name.
+// Keeping the edits: the rules under a name or as a file, and the whole fight as a file.
 
 import { post } from "./api.js";
-import { $, dialog, h, toast } from "./dom.js";
+import { ask, button, dialog, download, h, toast } from "./dom.js";
 import { fieldInputs } from "./fields.js";
 import { state } from "./lab-state.js";
 
 let last = {};
 
-/** `done` is called once they are saved. Rules are replaced only after that has been asked. */
-export function saveRules(done) {
+export const editList = (lines) =>
+  h(
+    "ul.edits",
+    lines.map((line) => h("li", line)),
+  );
+
+export const downloadFight = ({ draft }) =>
+  download(`${draft.fields.title}.toml`, draft.standalone);
+
+const leftOut = ({ edits }) => [
+  h("p", "Rules hold no fighters, so these edits are left out:"),
+  editList(edits.fight),
+  h("p", "Only the fight's file holds every edit, and gives the figures on this page."),
+];
+
+export async function downloadRules(bench) {
+  const choices = [
+    { label: "Download the rules only", value: "rules" },
+    { label: "Download the fight", value: "fight", kind: "primary" },
+  ];
+  const what = bench.edits.fight.length
+    ? await ask("Not every edit is in the rules", leftOut(bench), choices)
+    : "rules";
+  if (what === "rules") download(`${last.name ?? "house"}.toml`, bench.rules_file);
+  if (what === "fight") downloadFight(bench);
+}
+
+/** `done` is called once they are saved. */
+export function saveRules(bench, done) {
   const asked = { ...last };
-  const warning = h("p.notice.warn", { role: "alert", hidden: true });
-  let replace = false;
-  const offer = (words) => {
-    replace = Boolean(words);
-    Object.assign(warning, { hidden: !replace, textContent: words });
-    $("[type=submit]", box).textContent = replace ? "Replace them" : "Save";
-  };
+  const fields = structuredClone(state.fields);
   const inputs = [
     {
       path: ["name"],
@@ -25,19 +46,23 @@ export function saveRules(done) {
       help: "Fights and commands can then name them.",
     },
     { path: ["description"], label: "Description", kind: "text", help: "One line, or none." },
-  ].map((field) => fieldInputs([field], asked, { onchange: () => offer("") }));
+  ].map((field) => fieldInputs([field], asked));
+  const save = (replace) => post("/api/lab/rules", { name: "", ...asked, replace, fields });
+  const replace = async (error) => {
+    if (error.status !== 409) throw error;
+    const lost = "Fights that name them will follow the new ones, and the old ones are not kept.";
+    const choice = { label: "Replace them", kind: "danger" };
+    return (await ask(`Replace the saved rules ${error.taken}?`, lost, [choice])) && save(true);
+  };
   const submit = async () => {
-    const body = { name: "", ...asked, replace, fields: state.fields };
-    const { name } = await post("/api/lab/rules", body);
-    last = asked;
+    const saved = await save(false).catch(replace);
+    if (!saved) return false;
+    last = { ...asked, name: saved.name };
     await done();
-    box.close();
-    toast(`The rules are saved as ${name}.`);
+    toast(`The rules are saved as ${saved.name}${partly ? ", without the fighters' edits" : ""}.`);
   };
-  const onerror = (error) => {
-    if (error.status !== 409) return error.message;
-    offer(`There are already saved rules named ${asked.name}. Replace them, or give another name.`);
-    return "";
-  };
-  const box = dialog("Save the rules", [inputs, warning], { submit, onerror });
+  const partly = bench.edits.fight.length > 0;
+  const whole = button("Download the fight", () => downloadFight(bench));
+  const warning = partly && h(".notice.warn.stack.left-out", leftOut(bench), h(".row", whole));
+  dialog("Save the rules", [inputs, warning], { submit });
 }

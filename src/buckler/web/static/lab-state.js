@@ -1,25 +1,32 @@
-// What is on the bench, for each game, kept across reloads.
+// What is on each game's bench. Each tab keeps its own, across reloads.
 
+import { post } from "./api.js";
 import { setAt, valueAt } from "./fields.js";
+import { Keeper } from "./keeper.js";
 
-const KEY = "lab-1";
-const OWN = ["format", "title", "rules", "approach", "fighters"];
+/** The fields of a fight file that are no part of the rules. */
+export const OWN = ["format", "title", "approach", "fighters"];
+/** No rules can have this name. */
+export const PINNED = "*pinned";
 
 /**
- * `fields` is the edited fight, `opened` the fight before any edit, and `pinned` the baseline
- * unless `against` names rules. `fight` is the example that was opened, if one was.
+ * Of the fight on the bench: `fight` is an example's name or a file's id, `fields` is the edited
+ * fight, and `opened` the fight before any edit. `first` is that, and `pinned` the pinned fight,
+ * in a form that stands alone. The baseline is `against`: "" for `first`, PINNED, or rules.
+ *
+ * Of the game: `base` names the rules, if they were chosen. `held` has edits of the rules that
+ * this fight's file does not take. `aside` has the other fights, as they were left.
  */
-export const state = { game: null, fields: {}, opened: {}, pinned: {}, against: "", fight: "" };
+export const state = { game: null, fields: {} };
 
+const emptyBench = (game) => ({ game, fight: null, against: "", base: "", held: {}, aside: {} });
+
+export const keeper = new Keeper("lab");
 let benches = {};
 
 export function keep() {
   benches[state.game] = structuredClone(state);
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ game: state.game, benches }));
-  } catch {
-    // Storage is blocked or full, so the edits last only as long as the page.
-  }
+  keeper.save({ game: state.game, benches });
 }
 
 /** The editors hold on to `state.fields`, so its content is replaced and never the object. */
@@ -29,48 +36,166 @@ export function setFields(fields) {
   Object.assign(state.fields, copy);
 }
 
-/** Take up a game's bench as it was left. False if there is none. */
-export function resume(game) {
-  const { fields, ...rest } = benches[game] ?? {};
-  if (!Array.isArray(fields?.fighters) || !rest.opened || !rest.pinned) return false;
+function takeUp({ fields, ...rest }) {
   setFields(fields);
   Object.assign(state, structuredClone(rest));
+}
+
+/** Take up a game's bench as it was left. False if there is none. */
+export function resume(game) {
+  const bench = benches[game];
+  if (!Array.isArray(bench?.fields?.fighters) || !bench.opened) return false;
+  takeUp(bench);
   return true;
 }
 
-export function restore() {
+function load(draft) {
+  benches = { ...draft?.benches };
+  return resume(draft?.game);
+}
+
+/** Take up what was kept. False if nothing was. */
+export const restore = async () => load(keeper.value ?? (await fromFirstFormat()));
+
+/** Take up the benches of another tab. This tab's own stay among the drafts. */
+export function takeDraft(draft) {
+  keeper.begin(draft);
+  load(structuredClone(draft));
+  return [];
+}
+
+/** That had one fight for each game, whole rows of the matrix, and baselines that named rules. */
+async function fromFirstFormat() {
+  let stored;
   try {
-    const kept = JSON.parse(localStorage.getItem(KEY));
-    benches = { ...kept.benches };
-    return resume(kept.game);
+    stored = JSON.parse(localStorage.getItem("lab-1"));
   } catch {
-    return false;
+    return null;
   }
+  for (const [game, old] of Object.entries(stored?.benches ?? {})) {
+    const { fields, opened, pinned, against, fight } = old ?? {};
+    if (!fields || !opened || !pinned) continue;
+    const moved = !same(pinned, opened);
+    stored.benches[game] = {
+      ...emptyBench(game),
+      fight: fight || fileId(),
+      fields: await inCells(fields).catch(() => fields),
+      opened: await inCells(opened).catch(() => opened),
+      first: await standalone(opened),
+      pinned: moved ? await standalone(pinned) : null,
+      against: against || (moved ? PINNED : ""),
+      base: fields.rules === opened.rules ? "" : fields.rules,
+    };
+  }
+  return stored;
 }
 
-const leaves = (table, path) =>
-  table?.constructor === Object
-    ? Object.entries(table).flatMap(([key, inner]) => leaves(inner, [...path, key]))
-    : [[path, table]];
+const isTable = (value) => value?.constructor === Object;
+const sorted = (_, value) =>
+  isTable(value) ? Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)) : value;
 
-export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+export const same = (one, other) => JSON.stringify(one, sorted) === JSON.stringify(other, sorted);
 
-/** Put a fight on the bench. The game's edits of the rules stay, and lie over the fight's own. */
-export function open(game, fields, fight) {
-  const next = structuredClone(fields);
-  if (game === state.game || resume(game)) {
-    if (state.fields.rules !== state.opened.rules) next.rules = state.fields.rules;
-    for (const [path, value] of leaves(state.fields, [])) {
-      if (OWN.includes(path[0]) || same(value, valueAt(state.opened, path))) continue;
-      // An edit of gear that came with the last fight needs the rest of that piece.
-      const piece = path.slice(0, 2);
-      const whole = path.length > 2 && valueAt(state.opened, piece) && !valueAt(fields, piece);
-      setAt(next, whole ? piece : path, whole ? valueAt(state.fields, piece) : value);
-    }
-  } else state.against = "";
-  setFields(next);
-  const [opened, pinned] = [fields, fields].map((each) => structuredClone(each));
-  Object.assign(state, { game, fight, opened, pinned });
+const fileId = () => `file-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+export const isFile = (fight) => fight.startsWith("file-");
+
+const move = (body) => post("/api/lab/move", body);
+export const inCells = async (fields) => (await move({ fields, rules: fields.rules })).fields;
+const standalone = async (fields) =>
+  (await post("/api/lab/check", { fields })).standalone ?? fields;
+
+/** The paths of what a fight states of the rules: each option, cell and piece of gear. */
+export const rulesPaths = (fields) =>
+  Object.entries(fields)
+    .filter(([table, entries]) => !OWN.includes(table) && isTable(entries))
+    .flatMap(([table, entries]) =>
+      Object.entries(entries).flatMap(([name, entry]) =>
+        table === "matrix" ? Object.keys(entry).map((at) => [table, name, at]) : [[table, name]],
+      ),
+    );
+
+/** Part a bench into the edits that go on to the next fight, and what stays with this one. */
+function leave({ fields, opened, first, pinned, against, held }) {
+  const edits = { ...structuredClone(held), rules: fields.rules };
+  const left = structuredClone(fields);
+  for (const path of rulesPaths(fields)) {
+    if (valueAt(opened, path) !== undefined) continue;
+    setAt(edits, path, valueAt(fields, path));
+    setAt(left, path, undefined);
+  }
+  return { edits, left: { fields: left, opened, first, pinned, against } };
 }
 
-export const experiment = () => ({ fields: state.fields, baseline: state.against || state.pinned });
+/** Every fight that has been on a bench, as { game, fight, fields, opened }. */
+export const knownFights = () =>
+  Object.values({ ...benches, ...(state.game && { [state.game]: state }) }).flatMap((bench) =>
+    Object.entries({ ...bench.aside, [bench.fight]: bench })
+      .sort(([one], [other]) => (one < other ? -1 : 1))
+      .map(([fight, { fields, opened }]) => ({ game: bench.game, fight, fields, opened })),
+  );
+
+/**
+ * Put a fight on the bench, as it was left or else from its `content`, under the game's edits of
+ * the rules. With `close`, the one that was there is not kept. Returns what the user must be told.
+ */
+export async function open(game, fight, content, { close = false } = {}) {
+  const bench = structuredClone(game === state.game ? state : benches[game]) ?? emptyBench(game);
+  if (bench.fight === fight) {
+    takeUp(bench);
+    return [];
+  }
+  const { edits = {}, left } = bench.fight === null ? {} : leave(bench);
+  const { [fight]: known, ...aside } = bench.aside;
+  if (left && !close) aside[bench.fight] = left;
+  const next = known ?? (await firstSeen(content, bench.against));
+  const rules = bench.base || next.opened.rules;
+  const { fields, held, notes } = await move({
+    fields: next.fields,
+    opened: next.opened,
+    rules,
+    edits,
+  }).catch((error) => {
+    // Its rules are gone. It is opened all the same, so that others can be chosen.
+    if (error.status !== 422) throw error;
+    return { fields: next.fields, held: edits, notes: [] };
+  });
+  takeUp({ ...bench, ...next, fight, fields, held, aside });
+  const chosen = rules !== next.opened.rules;
+  return chosen
+    ? [`Its own rules are ${next.opened.rules}, but you chose ${rules}.`, ...notes]
+    : notes;
+}
+
+async function firstSeen(content, against) {
+  const [opened, first] = await Promise.all([inCells(content), standalone(content)]);
+  return {
+    fields: opened,
+    opened,
+    first,
+    pinned: null,
+    against: against === PINNED ? "" : against,
+  };
+}
+
+/** Open the content of a file. One that is open already is taken up as it was left. */
+export async function openFile(game, content) {
+  const opened = await inCells(content);
+  const known = knownFights().find((each) => isFile(each.fight) && same(each.opened, opened));
+  const notes = await open(game, known?.fight ?? fileId(), content);
+  return known ? ["This file is open already, so here it is as you left it.", ...notes] : notes;
+}
+
+/** Choose the base rules. The edits stay, and so does gear that these rules lack. */
+export async function chooseBase(rules) {
+  const { fields, notes } = await move({ fields: state.fields, rules });
+  setFields(fields);
+  state.base = rules;
+  return notes;
+}
+
+export const editedFight = () => ({ fields: state.fields, opened: state.first });
+
+export function experiment() {
+  const { fields, against, first, pinned } = state;
+  return { fields, baseline: against === PINNED ? pinned : against || first };
+}

@@ -3,7 +3,7 @@
 import { $, attempt, button, fill, h, pickFile } from "./dom.js";
 import { fieldInput, fieldInputs, showProblems } from "./fields.js";
 import { startJob } from "./lab-jobs.js";
-import { experiment, state } from "./lab-state.js";
+import { editedFight, experiment } from "./lab-state.js";
 
 const vary = [{}, {}];
 const tournament = { compare: true };
@@ -65,7 +65,7 @@ export function sweepForm(variables, rulesNames) {
 }
 
 function pickRoster(done) {
-  pickFile(".csv,.tsv,.txt,.toml", async (file) => {
+  pickFile(async (file) => {
     const bytes = new Uint8Array(await file.arrayBuffer());
     const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
     roster = { name: file.name, content };
@@ -88,7 +88,12 @@ export function tournamentForm(hasBuilds) {
     { path: ["builds"], label: "Weapons", kind: "choice", choices: weapons },
     { path: ["charge"], label: "Poles charge", kind: "flag" },
   ];
-  const compare = { path: ["compare"], label: "Show who gains against the baseline", kind: "flag" };
+  const compare = {
+    path: ["compare"],
+    label: "Show who gains against the baseline",
+    kind: "flag",
+    help: "The same entrants under the baseline's rules, if those differ.",
+  };
   const content = [
     fieldInputs([entrants], tournament, { onchange: redraw }),
     tournament.entrants === "builds" && fieldInputs(builds, tournament),
@@ -125,13 +130,14 @@ export function wireStudies(whenSound) {
   };
   wire($("#sweep"), () => {
     const axes = vary.filter((axis) => axis.field).map((axis) => ({ values: "", ...axis }));
-    return startJob("/api/lab/sweeps", { fields: state.fields, vary: axes });
+    return startJob("/api/lab/sweeps", { ...editedFight(), vary: axes });
   });
   wire($("#tournament"), () => {
     const { entrants, compare, ...builds } = tournament;
     if (entrants === "roster" && !roster) return $("[data-key=roster]").click();
     return startJob("/api/lab/tournaments", {
       ...experiment(),
+      ...editedFight(),
       ...(entrants === "builds" && builds),
       entrants: entrants === "roster" ? roster : entrants,
       compare: Boolean(compare),

@@ -1,29 +1,46 @@
 // The lab: edits are checked as they are made, and a sound fight gets its figures.
 
-import { get, post, startEncounter } from "./api.js";
-import { $, attempt, button, debounce, dialog, download, fill, h } from "./dom.js";
-import { editText, openFightFile, readFight } from "./draft.js";
-import { fieldInput, fieldInputs, problemText, showProblems } from "./fields.js";
+import { post, startEncounter } from "./api.js";
+import { $, ask, attempt, button, debounce, fill, h } from "./dom.js";
+import { fieldInputs, problemText, showProblems } from "./fields.js";
 import { FightersForm } from "./fighters-form.js";
 import { addedGear, gearEditor, markEdits, rulesEditor, stepNumbers } from "./lab-editors.js";
 import { askForFigures, outdate, withhold } from "./lab-figures.js";
 import { showJobs } from "./lab-jobs.js";
-import { saveRules } from "./lab-saving.js";
-import { experiment, keep, open, restore, resume, same, setFields, state } from "./lab-state.js";
+import { downloadFight, downloadRules, editList, saveRules } from "./lab-saving.js";
+import {
+  baselineShown,
+  chooseFight,
+  listChoices,
+  ownRules,
+  settingShown,
+  showBaseline,
+  showSetting,
+} from "./lab-setting.js";
+import {
+  OWN,
+  PINNED,
+  editedFight,
+  experiment,
+  keep,
+  restore,
+  same,
+  setFields,
+  state,
+} from "./lab-state.js";
 import { sweepForm, tournamentForm, wireStudies } from "./lab-studies.js";
 
 const TABS = { rules: "Rules", gear: "Gear", fighters: "Fighters" };
+const RETRY_MILLISECONDS = 3000;
 const { fields } = state;
 const soon = debounce(check, 20);
+const again = debounce((after) => after === checks && check(), RETRY_MILLISECONDS);
 const fighters = new FightersForm($("#sheets"), fields, changed);
 const drawn = new Map();
-let allRules, examples;
 let tab = "rules";
 let checks = 0;
 
-const gameOf = (name) => allRules.find((rules) => rules.name === name)?.game;
-const playable = () => allRules.filter((rules) => rules.playable);
-const ownRules = () => playable().flatMap(({ name, game }) => (game === state.game ? [name] : []));
+const checked = () => post("/api/lab/check", editedFight());
 
 /** Draw a part only if what it shows has changed, so that typing in it is never disturbed. */
 function redraw(part, shown, draw) {
@@ -41,82 +58,9 @@ function changed() {
 
 /** The fight has been replaced, so every editor is drawn anew. */
 function replaced() {
+  keep();
   drawn.clear();
   return check();
-}
-
-async function openFight(content, example = "") {
-  const { draft } = await post("/api/lab/check", { fields: content });
-  open(draft.form.game, content, example);
-  await replaced();
-}
-
-async function openExample({ name, text }) {
-  await openFight((await readFight(text, name)).fields, name);
-}
-
-async function chooseRules(name) {
-  const game = gameOf(name);
-  if (game !== state.game && !resume(game)) {
-    const own = examples.filter((example) => gameOf(example.rules) === game);
-    const size = (example) => Object.values(example.sides).flat().length;
-    await openExample(own.reduce((least, each) => (size(each) <= size(least) ? each : least)));
-  }
-  fields.rules = name;
-  await replaced();
-}
-
-function showSetting() {
-  const picked = { rules: fields.rules, fight: state.fight };
-  const rules = new Map(playable().map(({ name }) => [name, name]));
-  const fights = new Map(examples.map(({ name, title, rules }) => [name, `${title} (${rules})`]));
-  if (!state.fight) fights.set("", fields.title ?? "Your fight");
-  const help = allRules.find(({ name }) => name === fields.rules)?.description;
-  const inputs = [
-    { path: ["rules"], label: "Base rules", kind: "choice", choices: rules, help },
-    { path: ["fight"], label: "Fight", kind: "choice", choices: fights },
-  ];
-  const onchange = attempt(({ path }) => {
-    if (path[0] === "rules") return chooseRules(picked.rules);
-    return picked.fight && openExample(examples.find(({ name }) => name === picked.fight));
-  });
-  const use = (content) => {
-    if (gameOf(content.rules) !== state.game) return openFight(content);
-    setFields(content);
-    return replaced();
-  };
-  const asText = whenSound(({ draft }) => editText(draft.fields.title ?? "fight", draft, use));
-  fill(
-    $("#setting"),
-    fieldInputs(inputs, picked, { onchange }),
-    h(
-      ".row",
-      button("Open a fight file", () => openFightFile((content) => openFight(content)), {
-        "data-key": "open",
-      }),
-      button("Edit as text", asText, { "data-key": "text" }),
-    ),
-  );
-}
-
-function showBaseline() {
-  const pinned = same(state.pinned, state.opened)
-    ? "The fight as it was opened"
-    : "The pinned fight";
-  const choices = new Map([
-    ["", pinned],
-    ...ownRules().map((name) => [name, `These fighters under ${name}`]),
-  ]);
-  const pin = whenSound(() => {
-    Object.assign(state, { pinned: structuredClone(fields), against: "" });
-    changed();
-  });
-  const picker = { path: ["against"], label: "Baseline", kind: "choice", choices };
-  fill(
-    $("#baseline"),
-    fieldInput(picker, state, { onchange: changed }),
-    button("Pin these edits", pin, { "data-key": "pin", title: "Make them the baseline" }),
-  );
 }
 
 function showTab(name) {
@@ -125,6 +69,13 @@ function showTab(name) {
     $(`#${each}`).hidden = each !== tab;
     $(`#tab-${each}`).setAttribute("aria-pressed", each === tab);
   }
+  const sheets = $("#tab-gear").hidden
+    ? "Gear, armor and the costs of reactions are on each sheet. "
+    : "";
+  $("#belongs").textContent =
+    tab === "fighters"
+      ? `${sheets}These belong to the fight, not the rules: Download the fight keeps them.`
+      : "These belong to the rules. They are saved with them, and follow you to other fights.";
 }
 
 function showEditors(bench) {
@@ -153,7 +104,7 @@ function showEditors(bench) {
   }
   fighters.show(draft.form);
   $("#tab-gear").hidden = !gear.length;
-  if (tab === "gear" && !gear.length) showTab("rules");
+  showTab(tab === "gear" && !gear.length ? "rules" : tab);
 }
 
 function showVerdict({ problems, warnings }) {
@@ -171,40 +122,80 @@ function showVerdict({ problems, warnings }) {
   );
 }
 
+function showEdits(edits) {
+  const part = (title, lines) => lines?.length > 0 && h("div", h("h3", title), editList(lines));
+  const parts = [
+    part(`Of the rules, over ${fields.rules}`, edits?.rules),
+    part("Of the fight: no rules file holds these", edits?.fight),
+  ];
+  $("#edits").hidden = !parts.some(Boolean);
+  fill($("#edits"), h("h2", "Your edits"), parts);
+}
+
+const pin = whenSound(({ standalone }) => {
+  Object.assign(state, { pinned: standalone, against: PINNED });
+  changed();
+});
+
 /** Check the edits. A reply that comes after a later edit is dropped. */
 async function check() {
   const mine = ++checks;
-  keep();
   outdate();
-  redraw("setting", [fields.rules, state.fight, allRules], showSetting);
-  redraw("baseline", [same(state.pinned, state.opened), state.pinned, ownRules()], showBaseline);
-  $("#baseline select").value = state.against ?? "";
-  const bench = await post("/api/lab/check", { fields }).catch((error) => ({
-    draft: { problems: [{ path: [], cause: error.message }], warnings: [] },
-  }));
+  redraw("setting", settingShown(), () => showSetting(replaced));
+  redraw("baseline", baselineShown(), () => showBaseline(changed, pin));
+  const bench = await checked().catch((error) => {
+    if (error.status === 0) again(mine);
+    return {
+      unchecked: true,
+      draft: { problems: [{ path: [], cause: error.message }], warnings: [] },
+    };
+  });
   if (mine !== checks) return;
   if (bench.draft.form) showEditors(bench);
+  // With no rules to draw them from, the editors would show some other fight.
+  if (!bench.unchecked) $("#forms").hidden = !bench.draft.form;
   showVerdict(bench.draft);
+  showEdits(bench.edits);
   if (bench.draft.problems.length) withhold(problemText(bench.draft.problems[0]));
-  else askForFigures(experiment());
+  else askForFigures(experiment(), check);
 }
 
 /** An action that needs a sound fight. Otherwise it goes to the first faulty field. */
 function whenSound(action) {
   return async () => {
-    const bench = await post("/api/lab/check", { fields });
+    const bench = await checked();
     if (!bench.draft.problems.length) return action(bench);
     await check();
-    const faulty = $("#editors [aria-invalid=true]");
+    const faulty = $("#forms:not([hidden]) [aria-invalid=true]");
     const within = Object.keys(TABS).find((name) => $(`#${name}`).contains(faulty));
     if (within) showTab(within);
     (faulty ?? $("#figures")).focus();
   };
 }
 
-async function listRules() {
-  allRules = await get("/api/rules");
+async function undoEdits() {
+  const part = (fight, own) =>
+    Object.fromEntries(Object.entries(fight).filter(([key]) => OWN.includes(key) === own));
+  const both = [true, false].every((own) => !same(part(fields, own), part(state.opened, own)));
+  const choices = [
+    both && { label: "Only the rules", value: "rules" },
+    both && { label: "Only the fighters", value: "fighters" },
+    { label: "Undo them", value: "both", kind: "danger" },
+  ].filter(Boolean);
+  const about = "The rules and the fighters go back to how this fight was opened.";
+  const which = await ask("Undo the edits?", about, choices);
+  if (!which) return;
+  setFields({
+    ...part(which === "fighters" ? fields : state.opened, false),
+    ...part(which === "rules" ? fields : state.opened, true),
+  });
+  if (fields.rules !== state.base) state.base = "";
+  fill($("#notes"));
+  await replaced();
 }
+
+/** Rules may have been saved or deleted meanwhile, here or anywhere. */
+const refresh = () => listChoices().then(check, check);
 
 fill(
   $("#tabs"),
@@ -218,20 +209,17 @@ showTab(tab);
 wireStudies(whenSound);
 $("main").addEventListener("keydown", stepNumbers);
 $("#start").onclick = attempt(whenSound(({ draft }) => startEncounter(draft.text)));
-$("#download").onclick = attempt(whenSound((bench) => download("house.toml", bench.rules_file)));
-$("#save").onclick = attempt(whenSound(() => saveRules(() => listRules().then(replaced))));
-$("#reset").onclick = () =>
-  dialog("Undo the edits?", h("p", "The rules and the fighters go back to how they were opened."), {
-    label: "Undo them",
-    submit: () => {
-      setFields(state.opened);
-      return replaced();
-    },
-  });
+$("#download").onclick = attempt(whenSound(downloadRules));
+$("#download-fight").onclick = attempt(whenSound(downloadFight));
+$("#save").onclick = attempt(whenSound((bench) => saveRules(bench, refresh)));
+$("#reset").onclick = attempt(undoEdits);
 
 attempt(async () => {
-  [examples] = await Promise.all([get("/api/examples"), listRules()]);
+  await listChoices();
   showJobs();
-  if (restore()) await check();
-  else await openExample(examples.find(({ name }) => name === "duel"));
+  if (!(await restore())) await chooseFight("duel");
+  await replaced();
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden) Promise.all([refresh(), showJobs()]);
+  });
 })();

@@ -1,0 +1,133 @@
+"""Taking edits of the rules along: to another base, or to another fight.
+
+The values stay as they were typed, sound or not. Only names are read, as files read them.
+"""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import get_args
+
+from pydantic import BaseModel, Field
+
+from buckler.errors import FileError, IllegalError
+from buckler.files.fields import lookup
+from buckler.files.matrix import cells_of
+from buckler.files.rules import dump, table_names
+from buckler.games import game_of
+from buckler.games.schema import BaseRules, Document, read_name
+from buckler.web.drafts import rules_by_name
+from buckler.web.lab.experiment import EditedFight, RulesName, gear_slots
+from buckler.words import find, quoted
+
+
+class Move(EditedFight):
+    rules: RulesName = Field(description="The base that the fight is to have.")
+    edits: Document = Field(
+        {}, description="Tables to lay over it, and as `rules` the base that they were made on."
+    )
+
+
+class Moved(BaseModel):
+    fields: Document
+    held: Document = Field(description="The edits left out, since `opened` states the same thing.")
+    notes: list[str]
+
+
+def moved(move: Move) -> Moved:
+    base, notes = rules_by_name(move.rules), list[str]()
+    fields = _rebased(move.fields, base, notes) | {"rules": move.rules}
+    edits, held = _rebased(move.edits, base, notes), Document()
+    own = _rebased(move.opened or {}, base, [], borrow=False)
+    for table in table_names(game_of(base)):
+        for name, edit in _table(edits, table).items():
+            stated = lookup(_table(own, table), name)
+            if table == "matrix":
+                for level, cell in _table(edits[table], name).items():
+                    taken = lookup(stated, level) if isinstance(stated, dict) else None
+                    _inner(_inner(held if taken else fields, table), name)[level] = cell
+            else:
+                _inner(fields if stated is None else held, table)[name] = edit
+    if held:
+        names = ", ".join(name for table in held.values() for name in table)
+        notes.append(f"This fight's file has its own {names}, so your edit waits for another.")
+    return Moved(fields=fields, held=held, notes=notes)
+
+
+def free_gear_name(fields: Document, table: str, name: str) -> str:
+    """A name for new gear, which no spelling of it may have already."""
+    base = rules_by_name(lookup(fields, "rules"))
+    if table not in gear_slots(base).values():
+        raise IllegalError(f"{base.name} has no table of {quoted(table)}")
+    try:
+        name = read_name(name)
+    except ValueError as error:
+        raise IllegalError(str(error)) from None
+    if taken := find(name, ["none", *getattr(base, table), *_table(fields, table)]):
+        raise IllegalError(f"is taken: there is {quoted(taken)} already")
+    return name
+
+
+def _rebased(
+    fields: Document, base: BaseRules, notes: list[str], *, borrow: bool = True
+) -> Document:
+    fields = deepcopy(fields)
+    try:
+        old = dump(rules_by_name(lookup(fields, "rules")))
+    except FileError:
+        # Its rules are gone, which is a good reason to choose others.
+        old = dump(base)
+    for level, row in _table(fields, "matrix").items():
+        if cells := cells_of(row):
+            under = cells_of(_table(old, "matrix").get(level))
+            fields["matrix"][level] = {at: it for at, it in cells.items() if it != under.get(at)}
+    for table in dict.fromkeys(gear_slots(base).values()) if borrow else ():
+        pieces = dict(_gear(fields, table, _table(old, table), base, notes))
+        fields[table] = pieces
+    return {key: value for key, value in fields.items() if value != {}}
+
+
+def _gear(
+    fields: Document, table: str, old: Document, base: BaseRules, notes: list[str]
+) -> Iterator[tuple[str, object]]:
+    """A table of the fight's, such that under `base` nothing edited or carried is missing."""
+    new, stated = dump(base)[table], _table(fields, table)
+    fighters = fields.get("fighters")
+    slots = [
+        (fighter, slot)
+        for fighter in (fighters if isinstance(fighters, list) else ())
+        for slot, at in gear_slots(base).items()
+        if at == table and isinstance(fighter, dict) and isinstance(fighter.get(slot), str)
+    ]
+    for name in dict.fromkeys([*stated, *(fighter[slot] for fighter, slot in slots)]):
+        was, known, edits = lookup(old, name), find(name, new), _table(stated, name)
+        if known:
+            for fighter, slot in slots:
+                fighter[slot] = known if fighter[slot] == name else fighter[slot]
+            if edits and not was:
+                whole = _defaults(base, table) | edits
+                edits = {key: it for key, it in whole.items() if it != new[known].get(key)}
+                if edits:
+                    notes.append(f"{base.name} has its own {known}, so yours is an edit of it.")
+            if edits:
+                yield known, edits
+        elif was:
+            notes.append(f"{base.name} has no {name}, so it comes along as added gear.")
+            yield name, was | edits
+        elif name in stated:
+            yield name, stated[name]
+
+
+def _defaults(rules: BaseRules, table: str) -> Document:
+    piece = get_args(type(rules).model_fields[table].annotation)[1]
+    return {name: it.default for name, it in piece.model_fields.items() if not it.is_required()}
+
+
+def _table(document: Document, name: str) -> Document:
+    table = document.get(name)
+    return table if isinstance(table, dict) else {}
+
+
+def _inner(document: Document, name: str) -> Document:
+    """The table of this name, made if there is none."""
+    document[name] = table = _table(document, name)
+    return table

@@ -1,0 +1,47 @@
+"""A sweep's or a tournament's work in a worker process, and its result in every form."""
+
+import json
+import os
+from contextlib import suppress
+from typing import Literal, NamedTuple, Protocol
+
+from buckler.analysis.results import Progress
+from buckler.analysis.standings import Tournament
+from buckler.analysis.sweep import Sweep
+from buckler.errors import BucklerError
+from buckler.reports.results import html_of, svg_of, text_of
+from buckler.reports.spreadsheet import csv_text
+from buckler.web.lab.stages import Report, stages
+
+FileKind = Literal["csv", "json", "svg", "html", "md"]
+Part = Literal[FileKind, "report"]
+
+
+class Work(Protocol):
+    def __call__(self, *, progress: Progress) -> Sweep | Tournament: ...
+
+
+class Findings(NamedTuple):
+    """`parts` are the files to download, and `report`, a fragment of HTML for the page."""
+
+    summary: str
+    parts: dict[Part, str]
+
+
+def work_out(work: Work, *, progress: Report) -> Findings:
+    # Jobs give way to the live figures too, whose workers already give way to the tables.
+    if hasattr(os, "nice"):
+        os.nice(9)
+    with stages(progress) as told:
+        result = work(progress=told)
+    parts: dict[Part, str] = {
+        "report": html_of(result, level=4),
+        "csv": "\ufeff" + csv_text(result.rows()),
+        "json": json.dumps(result.to_json()),
+        "md": text_of(result, "markdown"),
+        "html": text_of(result, "html"),
+    }
+    # A chart that cannot be drawn does not cost the rest.
+    with suppress(BucklerError):
+        parts["svg"] = svg_of(result)
+    return Findings(result.summary, parts)
