@@ -2,8 +2,9 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from mirror import MIRROR
 
-from buckler import load_fight, parse_fight, revise
+from buckler import load_fight, revise
 from buckler.analysis import analyze as analyzing
 from buckler.analysis import jobs
 from buckler.analysis.axes import read_axes
@@ -11,12 +12,6 @@ from buckler.analysis.sweep import sweep
 from buckler.errors import BucklerError
 
 DUEL = load_fight("duel")
-MIRROR = parse_fight("""
-rules = "tft-block"
-fighters = [
-  { name = "A", st = 10, dx = 12, weapon = "cutlass" },
-  { name = "B", st = 10, dx = 12, weapon = "cutlass" },
-]""")
 
 
 @pytest.fixture(autouse=True)
@@ -79,6 +74,7 @@ def test_reading_values(text, values):
         ("Ragnar.weapon=club,battleaxe", "needs ST 15"),
         ("Ragnar.st=8..9", "needs ST 12"),
         ("Ragnar.name=Bob", "cannot change the sides"),
+        ("rules=tft,iconoclast", "is rules for Iconoclast"),
         ("rules=tft,percentile-block", "one exchange only"),
     ],
 )

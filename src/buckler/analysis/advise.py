@@ -4,9 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from buckler.analysis.bands import Cell, Chart, chart_of
+from buckler.analysis.request import check_progress
 from buckler.analysis.results import Progress
 from buckler.analysis.scores import score_text
 from buckler.errors import AmbiguousError, IllegalError
+from buckler.files.arguments import FightLike, expect, fight_of
 from buckler.games import game_of
 from buckler.games.lab import lab_of
 from buckler.games.schema import Document, Fight
@@ -47,10 +49,9 @@ class Counsel(NamedTuple):
                 f"{self.fighter} never has a choice to make, and scores {score_text(self.score)}."
             )
         if all(min(it.score, 1 - it.score) < _SETTLED and it.cost < _SETTLED for it in self.habits):
-            fate, aim = (
-                ("wins", "ends it soonest") if self.score > 0.5 else ("loses", "lasts longest")
-            )
-            return f"{self.fighter} all but surely {fate} whatever he does; the chart {aim}."
+            if self.score > 0.5:
+                return f"{self.fighter} all but surely wins by any habit; the chart is quickest."
+            return f"{self.fighter} all but surely loses whatever he does; the chart lasts longest."
         costs = ", ".join(f"{it.tactics} {_points(it.cost)}" for it in self.habits)
         best = score_text(self.score)
         return f"With best play {self.fighter} scores {best}. Points lost by a habit: {costs}."
@@ -116,13 +117,18 @@ class Advice(Shown):
         ]
 
 
-def advise(fight: Fight, fighter: str | None = None, *, progress: Progress | None = None) -> Advice:
+def advise(
+    fight: FightLike, fighter: str | None = None, *, progress: Progress | None = None
+) -> Advice:
     """Chart best play in a duel for the named `fighter`, or for each in turn.
 
     The foe keeps the tactics that the fight gives him, which may be `best` too.
     """
     from buckler.analysis.exact import best_play, score
 
+    fight = fight_of(fight)
+    expect("fighter", fighter, str | None, "a fighter's name")
+    check_progress(progress)
     game_of(fight.rules).schema.require_playable(fight.rules)
     if len(fight.fighters) != 2:
         raise IllegalError(

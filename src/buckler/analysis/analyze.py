@@ -1,15 +1,12 @@
 """Who wins a fight, how often and how fast: choosing the method, and running it."""
 
-import secrets
-from typing import get_args
-
 from buckler import limits
 from buckler.analysis import exact, sample
+from buckler.analysis.request import check_progress, new_seed, read_request
 from buckler.analysis.results import Analysis, Method, Progress
-from buckler.errors import IllegalError, TooLargeError
+from buckler.errors import TooLargeError
+from buckler.files.arguments import FightLike, fight_of
 from buckler.games import game_of
-from buckler.games.schema import Fight
-from buckler.words import unknown
 
 _PATIENCE = {True: 15.0, False: 1.0}
 """The seconds that an exact answer is worth waiting for: for a duel, and for other fights."""
@@ -17,7 +14,7 @@ _SAMPLED_FIGHTERS_A_SECOND = 2_000_000
 
 
 def analyze(
-    fight: Fight,
+    fight: FightLike,
     *,
     method: Method = "auto",
     fights: int | None = None,
@@ -33,7 +30,11 @@ def analyze(
     each side's chance is known to ± `precision` points at 95%. The same `seed` gives the same
     sample on any number of `threads`.
     """
-    check_request(method, fights, seed, threads, precision)
+    fight = fight_of(fight)
+    method, fights, seed, threads, precision = read_request(
+        method, fights, seed, threads, precision
+    )
+    check_progress(progress)
     game, best = game_of(fight.rules), exact.plays_best(fight)
     most = fights or sample.fights_for(precision)
     solver, notes = None, tuple[str, ...]()
@@ -63,23 +64,3 @@ def analyze(
         progress=progress,
     )
     return sample.sampled_analysis(fight, tally, seed, notes)
-
-
-def new_seed() -> int:
-    """A seed that is short enough to type again."""
-    return secrets.randbelow(1_000_000)
-
-
-def check_request(
-    method: str, fights: int | None, seed: int | None, threads: int | None, precision: float
-) -> None:
-    if method not in get_args(Method):
-        raise IllegalError(unknown("method", str(method), get_args(Method)))
-    for name, value, least, most in (
-        ("fights", fights, 1, limits.FIGHTS),
-        ("seed", seed, 0, 2**64 - 1),
-        ("threads", threads, 1, limits.THREADS),
-        ("precision", precision, limits.PRECISION, 50),
-    ):
-        if value is not None and not least <= value <= most:
-            raise IllegalError(f"--{name} must be from {least} to {most:,}, not {value}")

@@ -18,7 +18,7 @@ from typing import Any
 from buckler.home import home
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_SOURCES = ("dice.py", "analysis/*.py", "games/**/*.py", "jit/*.py", "ladder/**/*.py")
+_SOURCES = ("dice.py", "limits.py", "analysis/*.py", "games/**/*.py", "jit/*.py", "ladder/**/*.py")
 
 
 @cache

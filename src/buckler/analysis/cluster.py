@@ -8,6 +8,7 @@ from typing import Any
 from buckler.analysis.checkpoint import code_version
 from buckler.analysis.jobs import WorkersLostError
 from buckler.errors import BucklerError
+from buckler.files.arguments import expect, number_of
 from buckler.words import printable, quoted
 
 
@@ -25,6 +26,8 @@ def cluster(address: str | None, *, timeout: float = 10) -> Iterator[Executor | 
     if address is None:
         yield None
         return
+    expect("address", address, str, "a scheduler's address, such as tcp://127.0.0.1:8786")
+    timeout = number_of("timeout", timeout)
     try:
         from distributed import Client, KilledWorker
     except ImportError:

@@ -1,25 +1,31 @@
 """One fight under several rules, and what changes between them."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import islice
 from math import sqrt
-from typing import Any
 
-from buckler.analysis.analyze import analyze, new_seed
+from buckler import limits
+from buckler.analysis.analyze import analyze
+from buckler.analysis.request import check_progress, new_seed, read_request, require_same_game
 from buckler.analysis.results import Z95, Analysis, Comparison, Method, Progress
-from buckler.errors import IllegalError
+from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import FightLike, each_of, fight_of, wrong
 from buckler.files.fight import revise
+from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_each
 from buckler.games import game_of
 from buckler.games.schema import BaseRules, Fight
 
 _SAME = 1e-9
+_ALIKE = 0.05
+"""Fights whose lengths differ by less than this share last about as long."""
 
 
 def compare(
-    fight: Fight,
-    rules: Sequence[RulesLike],
+    fight: FightLike,
+    rules: Iterable[RulesLike],
     *,
     method: Method = "auto",
     fights: int | None = None,
@@ -32,16 +38,17 @@ def compare(
 
     The fight's own options and gear apply on top of each. The other arguments are `analyze`'s.
     """
-    if isinstance(rules, str) or len(rules) < 2:
+    if isinstance(rules, Mapping):
+        raise wrong("rules", rules, "a list of rules")
+    fight, rules = fight_of(fight), list(islice(each_of(rules), limits.REPEATS + 1))
+    if len(rules) < 2:
         raise IllegalError("a comparison needs at least two rules")
+    if len(rules) > limits.REPEATS:
+        raise TooLargeError(f"a comparison is of at most {limits.REPEATS} rules")
+    seed = new_seed() if seed is None else seed
+    settings = read_request(method, fights, seed, threads, precision)._asdict()
+    check_progress(progress)
     versions = [_under(fight, each) for each in load_each(rules)]
-    settings: Mapping[str, Any] = {
-        "method": method,
-        "fights": fights,
-        "seed": new_seed() if seed is None else seed,
-        "threads": threads,
-        "precision": precision,
-    }
 
     def report(done: int, share: float) -> None:
         if progress:
@@ -60,9 +67,7 @@ def compare(
 
 
 def _under(fight: Fight, loaded: BaseRules) -> Fight:
-    if loaded.game != fight.rules.game:
-        game, ours = game_of(loaded).title, game_of(fight.rules).title
-        raise IllegalError(f"{loaded.name} is rules for {game}, but this is a fight of {ours}")
+    require_same_game(fight, loaded)
     game_of(loaded).schema.require_playable(loaded)
     return revise(fight, rules=loaded)
 
@@ -73,6 +78,8 @@ def _what_changed(base: Analysis, other: Analysis) -> str:
     noise = 100 * Z95 * sqrt(sum(_variance(each, side) for each in (base, other)))
     if abs(change) < _SAME and not noise:
         parts = ["the chances to win are the same"]
+    elif abs(change) < _SAME:
+        parts = ["the sampled chances to win are the same"]
     else:
         size = f"{abs(change):.1f}" if abs(change) >= 0.095 else f"{abs(change):.1g}"
         parts = [
@@ -82,9 +89,11 @@ def _what_changed(base: Analysis, other: Analysis) -> str:
         parts[0] += f" ({'beyond' if abs(change) > noise else 'within'} the noise of ±{noise:.2f})"
     parts += _length_change(base, other)
     if abs(stalls := (other.stalemate - base.stalemate) * 100) >= 0.05:
-        parts.append(f"stalemates {'rise' if stalls > 0 else 'fall'} by {abs(stalls):.1f} points")
+        moved = f"{'rise' if stalls > 0 else 'fall'} by {'about ' * bool(noise)}{abs(stalls):.1f}"
+        parts.append(f"stalemates {moved} points")
     changes = ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return f"From {base.rules} to {other.rules}, {changes}."
+    before, after = (rules_label(each.fight, brief=True) for each in (base, other))
+    return f"From {before} to {after}, {changes}."
 
 
 def _variance(result: Analysis, side: str) -> float:
@@ -99,6 +108,8 @@ def _length_change(base: Analysis, other: Analysis) -> list[str]:
     if before is None or after is None:
         return []
     noise = sqrt(sum((each.rounds_error or 0) ** 2 for each in (base, other)))
+    if max(0.05, _ALIKE * before) < abs(after - before) <= noise:
+        return [f"the sample cannot tell the lengths apart, {after:.1f} rounds and {before:.1f}"]
     if abs(after - before) <= max(noise, 0.05):
         return [f"the fight lasts about as long, {after:.1f} rounds"]
     change = f"{abs(after / before - 1):.0%} {'longer' if after > before else 'shorter'}"

@@ -15,12 +15,11 @@ from functools import lru_cache
 from time import perf_counter
 from typing import Any, Protocol, cast
 
-from buckler import limits
 from buckler.analysis.checkpoint import Checkpoint
+from buckler.analysis.request import read_threads
 from buckler.analysis.results import Progress
 from buckler.analysis.workers import Workers
-from buckler.errors import BucklerError, IllegalError
-from buckler.words import quoted
+from buckler.errors import BucklerError
 
 CHUNK_SECONDS = 0.25
 """How much work goes in a chunk: what an interruption can lose, and a cancel may wait for."""
@@ -77,13 +76,9 @@ def part(progress: Progress | None, start: float, size: float) -> Progress | Non
 
 
 def _cores(threads: int | None) -> int:
-    if threads is None:
-        from buckler.analysis.sample import cores
+    from buckler.analysis.sample import cores
 
-        return cores()
-    if not 1 <= threads <= limits.THREADS:
-        raise IllegalError(f"--threads must be from 1 to {limits.THREADS}, not {quoted(threads)}")
-    return threads
+    return read_threads(threads) or cores()
 
 
 class _Ledger:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from buckler.analysis.equilibrium import Floats
 from buckler.analysis.scores import score_text
+from buckler.files.labels import rules_label
 from buckler.files.writing import fighter_table
 from buckler.games.lab import lab_of
 from buckler.games.schema import BaseFighter, Document, Fight
@@ -119,16 +120,17 @@ class Tournament(Shown):
         best, mix = self.builds[0], self.equilibrium
         if self.baseline and self.changes:
             gainer, loser = self.changes[0], self.changes[-1]
-            move = f"From {self.baseline.rules} to {self.rules}"
+            move = f"From {_label(self.baseline)} to {_label(self)}"
             if gainer.change - loser.change < 1e-9:
                 return f"{move}, no build gains on another."
             return (
                 f"{move}, {gainer.name} gains most ({100 * gainer.change:+.1f} points) "
                 f"and {loser.name} loses most ({100 * loser.change:+.1f})."
             )
-        ranks = (
-            f"{best.name} ranks first of {len(self.builds):,}, scoring {score_text(best.score)}."
-        )
+        tied = sum(best.score - it.score < 1e-9 for it in self.builds[1:])
+        level = f", level with {tied:,} more" * bool(tied)
+        ranks = f"{best.name} ranks first of {len(self.builds):,}{level}, "
+        ranks += f"scoring {score_text(best.score)}."
         if len(mix) > 1:
             return f"{ranks} When everyone picks to win, {len(mix)} builds survive."
         unbeaten = next(iter(mix))
@@ -137,10 +139,11 @@ class Tournament(Shown):
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader must also know."""
-        notes = [f"{warning}." for warning in self.roster.warnings]
+        earlier = self.baseline.roster.warnings if self.baseline else ()
+        notes = [f"{warning}." for warning in dict.fromkeys((*earlier, *self.roster.warnings))]
         for each in (self.baseline, self) if self.baseline else ():
             if extra := len(each.builds) - len(self.changes):
-                notes.append(f"Builds that enter only under {each.rules}: {extra:,}.")
+                notes.append(f"Builds that enter only under {_label(each)}: {extra:,}.")
         return tuple(notes)
 
     def to_json(self) -> Document:
@@ -178,6 +181,10 @@ class Tournament(Shown):
         rules = self.roster.rules
         always = {key: getattr(build.fighter, key) for key in ("name", *lab_of(rules).SHEET)}
         return always | fighter_table(rules, build.fighter)
+
+
+def _label(tournament: Tournament) -> str:
+    return rules_label(tournament.roster, brief=True)
 
 
 def _results(build: Standing) -> Document:

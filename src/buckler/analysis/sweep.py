@@ -16,17 +16,19 @@ from buckler.analysis.axes import (
     describe,
     fight_at,
     grid,
+    meant,
     read_axes,
     refusal,
 )
 from buckler.analysis.checkpoint import Checkpoint
+from buckler.analysis.request import check_executor, check_progress, new_seed, read_request
 from buckler.analysis.results import Analysis, Method, Progress
-from buckler.analysis.scores import score_text
+from buckler.analysis.verdict import EVEN, finding
 from buckler.errors import TooLargeError
+from buckler.files.arguments import FightLike, fight_of
 from buckler.games.schema import Document, Fight
 from buckler.shown import Row, Shown
 
-_EVEN = 1e-9
 _MEANS = ("mean_rounds", "median_rounds", "p90_rounds", "mean_rolls", "mean_drops", "mean_breaks")
 
 
@@ -100,25 +102,14 @@ class Sweep(Shown):
     @property
     def summary(self) -> str:
         """The finding, in a sentence or two."""
-        low, high = (pick(self.points, key=lambda point: point.score) for pick in (min, max))
-        about = "about " if self.seed is not None else ""
-        verb = f"{'scores' if len(self.fight.sides) == 2 else 'wins'} {about}"
-        if high.score - low.score < _EVEN:
-            if len(self.points) == 1:
-                return f"{self.side} {verb}{_percent(low)} at {describe(low.values)}."
-            return f"{self.side} {verb}{_percent(low)} at every point of the sweep."
-        spread = (
-            f"{self.side} {verb}{_percent(low)} at {describe(low.values)} "
-            f"and {_percent(high)} at {describe(high.values)}."
-        )
-        return f"{spread} {self._verdict(low.score, high.score, about)}".strip()
+        return " ".join(finding(self))
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader must also know: the points left out, and new warnings."""
         notes = [f"Left out {describe(values)}: {cause}." for values, cause in self.skipped[:5]]
-        if len(self.skipped) > 5:
-            notes.append(f"Left out {len(self.skipped) - 5:,} more illegal points.")
+        if (more := len(self.skipped) - 5) > 0:
+            notes.append(f"Left out {more:,} more illegal point{'s' * (more > 1)}.")
         warnings = (text for point in self.points for text in point.result.fight.warnings)
         fresh = [text for text in dict.fromkeys(warnings) if text not in self.fight.warnings]
         notes += [f"{text}." for text in fresh[:5]]
@@ -127,9 +118,12 @@ class Sweep(Shown):
     def to_json(self) -> Document:
         """The document that `buckler sweep --json` prints."""
         return {
-            "results": [{"values": dict(at), **result.to_json()} for at, result in self.points],
-            "skipped": [{"values": dict(at), "cause": cause} for at, cause in self.skipped],
-            "even": [even._asdict() | {"between": list(even.between)} for even in self.even],
+            "results": [{"values": _json(at), **result.to_json()} for at, result in self.points],
+            "skipped": [{"values": _json(at), "cause": cause} for at, cause in self.skipped],
+            "even": [
+                even._asdict() | {"between": list(even.between), "given": _json(even.given)}
+                for even in self.even
+            ],
             "seed": self.seed,
             "summary": self.summary,
             "notes": list(self.notes),
@@ -156,37 +150,9 @@ class Sweep(Shown):
         numeric = (name for name, values in self.axes.items() if int in map(type, values))
         return next(numeric, None) if len(self.fight.sides) == 2 else None
 
-    def _verdict(self, lowest: float, highest: float, about: str) -> str:
-        if len(self.fight.sides) > 2:
-            return ""
-        if lowest > 0.5 + _EVEN or highest < 0.5 - _EVEN:
-            return "The fight is never even in this range."
-        evens = self.even
-        if not evens:
-            return ""
-        first, last = evens[0], evens[-1]
-        if first.given:
-            ends = dict.fromkeys(
-                f"{even.value:.1f} when {describe(even.given)}" for even in (first, last)
-            )
-            (other,) = first.given
-            met = {even.given[other] for even in evens}
-            never = [value for value in self.axes[other] if value not in met]
-            rest = f", and never when {describe({other: never[0]})}" if never else ""
-            if len(never) > 1:
-                rest += f" or {never[1]}" if len(never) == 2 else f" or {len(never) - 1} others"
-            return f"The fight is even at {about}{first.field} = {' and at '.join(ends)}{rest}."
-        if len(evens) > 1:
-            span = f"{first.value:.1f} and last at {last.value:.1f}"
-            return f"The fight is even more than once: first at {about}{first.field} = {span}."
-        low, high = first.between
-        if low == high:
-            return f"The fight is even at {about}{first.field} = {low}."
-        return f"The fight is even between {low} and {high}, at about {first.value:.1f}."
-
 
 def sweep(
-    fight: Fight,
+    fight: FightLike,
     vary: Vary,
     *,
     method: Method = "auto",
@@ -201,18 +167,20 @@ def sweep(
 
     `vary` is `"Ragnar.dx=8..16"`, a list of two such, or `{"Ragnar.dx": range(8, 17)}`. Values
     are a range (`-3..0`, or `10..90:20` with a step) or a list (`club,mace`). A field is a path
-    that `revise` takes, `*.dx` for that field of every fighter, or `rules`.
+    that `revise` takes, `*.dx` for that field of every fighter, or `rules`. In Python they may
+    come from any iterable, and be rules or their paths, or lists for a row of the matrix.
 
     Illegal points are listed in `skipped`, but a word that is legal at no point is an error.
     The other keywords are `analyze`'s. Work goes to `executor` if there is one, and an
     interrupted sweep resumes when it is called again.
     """
-    axes = read_axes(vary)
+    fight, axes = fight_of(fight), read_axes(vary)
+    method, fights, seed, threads, precision = read_request(
+        method, fights, seed, threads, precision
+    )
+    check_executor(executor)
+    check_progress(progress)
     legal, skipped = lay_out(fight, axes, progress)
-    # Imported late, so that a slip is refused without waiting for numba.
-    from buckler.analysis.analyze import check_request, new_seed
-
-    check_request(method, fights, seed, threads, precision)
     checkpoint = Checkpoint(
         ["sweep", [there for _, there in legal], method, fights, precision],
         new_seed() if seed is None else seed,
@@ -286,16 +254,11 @@ def lay_out(
 def _crossings(line: list[tuple[int, float]]) -> Iterator[tuple[float, tuple[int, int]]]:
     """Where a line of (value, lead) meets zero."""
     for (low, before), (high, after) in pairwise([*line, line[-1]]):
-        if abs(before) <= _EVEN:
+        if abs(before) <= EVEN:
             yield float(low), (low, low)
-        elif before * after < 0 and abs(after) > _EVEN:
+        elif before * after < 0 and abs(after) > EVEN:
             yield low + (high - low) * before / (before - after), (low, high)
 
 
-def _percent(point: Point) -> str:
-    """A sample never shows that a result is certain."""
-    result, side = point.result, point.result.fight.sides[0]
-    if result.method == "sample" and point.score in (0, 1):
-        low, high = result.interval[side]
-        return f"over {low - 0.0005:.1%}" if point.score else f"under {high + 0.0005:.1%}"
-    return score_text(point.score)
+def _json(values: Values) -> Document:
+    return dict(values) | {key: it for key, it in meant(values).items() if isinstance(it, list)}

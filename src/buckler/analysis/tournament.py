@@ -1,13 +1,12 @@
 """Every build against every other."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from math import isqrt
-from typing import get_args
+from typing import cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +15,18 @@ from buckler import limits
 from buckler.analysis import jobs
 from buckler.analysis.checkpoint import Checkpoint
 from buckler.analysis.equilibrium import Floats, equilibrium
+from buckler.analysis.request import check_executor, check_progress, read_choice, read_threads
 from buckler.analysis.results import Progress
 from buckler.analysis.standings import Change, Standing, Tournament, Worth
 from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import each_of, flag_of, whole_of
 from buckler.files.fight import Options
+from buckler.files.labels import idle_options, over
 from buckler.files.roster import RosterLike, load_roster
-from buckler.files.rules import RulesLike, load_rules
+from buckler.files.rules import RulesLike, load_each, load_rules
 from buckler.games import game_of
 from buckler.games.lab import Builds, lab_of
 from buckler.games.schema import BaseFighter, BaseRules, Fight
-from buckler.words import find, unknown
 
 __all__ = ["Change", "Standing", "Tournament", "Worth", "tournament"]
 
@@ -35,7 +36,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def tournament(
-    rules: RulesLike | Sequence[RulesLike] | None = None,
+    rules: RulesLike | Iterable[RulesLike] | None = None,
     roster: RosterLike | None = None,
     *,
     points: int = POINTS,
@@ -57,20 +58,21 @@ def tournament(
     to both. Work goes to `executor` if there is one, else to `threads` processes (default: every
     core). An interrupted tournament resumes when it is called again.
     """
-    asked: Sequence[RulesLike | None] = (
-        [rules] if isinstance(rules, str | os.PathLike | BaseRules) else rules or [None]
-    )
-    if len(asked) > 2:
-        raise IllegalError(f"a tournament takes one or two --rules, not {len(asked)}")
-    which = next((name for name in get_args(Builds) if find(builds, [name])), None)
-    if which is None:
-        raise IllegalError(f"--builds: {unknown('value', builds, get_args(Builds))}")
+    named = [] if rules is None else list(islice(each_of(rules), 3))
+    if len(named) > 2:
+        raise IllegalError("a tournament takes one or two --rules, not more")
+    asked: Sequence[BaseRules | None] = [*load_each(named)] or [None]
+    which = cast(Builds, read_choice("--builds", builds, get_args(Builds)))
+    points, charge = whole_of("points", points), flag_of("charge", charge)
+    threads = read_threads(threads)
+    check_executor(executor)
+    check_progress(progress)
     if roster is None:
         rosters = [starting_builds(each, options, points, which, charge) for each in asked]
     elif (points, which, charge) != (POINTS, "default", False):
         raise IllegalError("--points, --builds and --charge make builds, so they take no roster")
     else:
-        rosters = [load_roster(roster, rules=each, options=options) for each in asked]
+        rosters = [over(load_roster(roster, rules=it, options=options), it) for it in asked]
     for each in rosters:
         game_of(each.rules).schema.require_playable(each.rules)
 
@@ -98,13 +100,15 @@ def starting_builds(
 ) -> Fight:
     if rules is None:
         raise IllegalError("a tournament needs rules or a roster, as in --rules tft-block")
-    loaded = load_rules(rules, options)
+    base = load_rules(rules)
+    loaded = load_rules(base, options)
     made = tuple(islice(lab_of(loaded).builds(loaded, points, which, charge), limits.ROSTER + 1))
     if len(made) > limits.ROSTER:
         raise TooLargeError(f"there are more builds than the limit of {limits.ROSTER:,}")
     if len(made) < 2:
         raise IllegalError(f"{points} points make too few builds; try more, or --builds all")
-    return Fight(loaded, made, title=f"{points}-point builds")
+    warnings = (*base.warnings, *idle_options(loaded, options or ()))
+    return over(Fight(loaded, made, title=f"{points}-point builds", warnings=warnings), base)
 
 
 @dataclass(frozen=True)

@@ -96,4 +96,6 @@ def _in_words(value: object) -> str:
     if value is None or isinstance(value, str | bytes | Real | list | tuple | dict | os.PathLike):
         return quoted(value)
     kind = type(value).__name__
+    if kind.startswith("_"):
+        return "what was given"
     return f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"

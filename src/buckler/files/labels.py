@@ -1,12 +1,14 @@
 """What people see rules called: their name, and whatever the name does not imply."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from buckler.files.rules import load_rules
 from buckler.files.shelf import built_in_rules
 from buckler.files.writing import differences
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Document, Fight
+from buckler.games.schema import BaseRules, Document, Fight, Origin
+from buckler.words import find
 
 _NAMED = 3
 
@@ -26,6 +28,25 @@ def edits_text(under: Fight | BaseRules) -> str:
     changed, added = _edits(under)
     parts = [_some(changed), added and f"with {_some(added)}"]
     return "; ".join(part for part in parts if part)
+
+
+def relabelled(rules: BaseRules, base: BaseRules | None) -> BaseRules:
+    """`rules` by a name that says how they differ from `base`, for where there is no fight."""
+    if rules.name in built_in_rules(game_of(rules)):
+        return rules
+    return rules.model_copy(update={"name": rules_label(over(Fight(rules, ()), base))})
+
+
+def over(fight: Fight, base: BaseRules | None) -> Fight:
+    """A fight that no file gave, knowing what its rules were laid over."""
+    return fight if fight.origin else replace(fight, origin=Origin("", {}, {}, None, base))
+
+
+def idle_options(rules: BaseRules, stated: Iterable[str]) -> tuple[str, ...]:
+    """A warning for each of the stated options that does nothing under these rules."""
+    names = [name for name, _ in rules.options if find(name, stated)]
+    idle = game_of(rules).schema.idle(rules, names)
+    return tuple(f"{name} has no effect under {rules.name}" for name in idle)
 
 
 def value_text(value: object) -> str:

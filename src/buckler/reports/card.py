@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from buckler.analysis.odds import odds, odds_table
+from buckler.files.arguments import expect
 from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
@@ -15,7 +16,7 @@ from buckler.reports.recipe import recipe, rules_files
 from buckler.reports.results import render
 from buckler.reports.rules import about, sections
 from buckler.shown import Format
-from buckler.words import printable
+from buckler.words import find, printable
 
 # What A4 and Letter both leave under the title, in points, and the type's measures in ems.
 _WIDTH, _HEIGHT = 530, 660
@@ -33,7 +34,7 @@ def rules_card(rules: RulesLike, format: Format = "html") -> str:
     parts = sections(loaded)
     parts.insert(_ODDS_PLACE, _odds(loaded))
     blocks = [block for part in parts for block in part]
-    if format != "html":
+    if not find(expect("format", format, str, "a word, such as html"), ["html"]):
         names, files = rules_files([loaded])
         again = recipe(files, ["export", "card", "--rules", names[0]])
         return render(Report(title, [Text(about(loaded)), *blocks], None, lambda: again), format)

@@ -1,25 +1,30 @@
 """Charts, drawn by Altair and turned into SVG or PNG without a browser or a network."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import altair as alt
-import vl_convert
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
 from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
+from buckler.reports.drawing import draw
 
 # Okabe and Ito's colors, which stay apart under every common kind of color blindness.
 _COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00", "#F0E442")
 _PALE = {"#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#BBBBBB"}
 _GREY, _INK = "#BBBBBB", "#1A1A1A"
 _WIDTH = 520
+# These have the same widths, so that text takes the room in a browser that it was given here.
+_FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
+_LETTER, _LINE = 7, 14
 
 
 def altair_chart(chart: Chart) -> Any:
     title = alt.Title(
-        textwrap.wrap(chart.title, 78),
-        subtitle=textwrap.wrap(chart.subtitle, 100),
+        _wrapped(chart.title, 72),
+        subtitle=_wrapped(chart.subtitle, 96),
         anchor="start",
         fontSize=16,
         subtitleFontSize=12,
@@ -40,25 +45,61 @@ def altair_chart(chart: Chart) -> Any:
     }
     panels = [_panel(panel, sorted(set(words)), len(taken)) for panel in chart.panels]
     return (
-        alt.vconcat(*panels, spacing=28, title=title, padding=16, background="white")
+        alt.vconcat(*panels, spacing=28, title=title, padding=_margins(chart), background="white")
+        .configure(font=_FONT)
         .resolve_scale(color="shared" if words else "independent")
-        .configure_axis(labelFontSize=12, titleFontSize=12, labelLimit=0, gridColor="#E8E8E8")
-        .configure_legend(labelFontSize=12, titleFontSize=12, labelLimit=0, titleLimit=0)
+        .configure_axis(
+            labelFontSize=12,
+            titleFontSize=12,
+            labelLimit=0,
+            maxExtent=10_000,
+            titleLineHeight=_LINE,
+            gridColor="#E8E8E8",
+        )
+        .configure_legend(
+            labelFontSize=12, titleFontSize=12, labelLimit=0, titleLimit=0, symbolLimit=0
+        )
         .configure_view(stroke=None)
     )
 
 
 def svg(chart: Chart) -> str:
     """An `svg` element with no style or script in it, so a strict page can hold it."""
-    return str(vl_convert.vegalite_to_svg(_spec(chart), allowed_base_urls=[]))
+    return draw(_spec(chart), "svg").decode()
 
 
 def png(chart: Chart) -> bytes:
-    return bytes(vl_convert.vegalite_to_png(_spec(chart), scale=2, allowed_base_urls=[]))
+    return draw(_spec(chart), "png")
 
 
 def _spec(chart: Chart) -> Any:
     return altair_chart(chart).to_dict(validate=False)
+
+
+def _wrapped(text: str, letters: float) -> list[str]:
+    """Lines that are as wide as so many letters, of which an East Asian one counts for two."""
+    return [line.plain.rstrip() for line in Text(text).wrap(Console(), int(letters))]
+
+
+def _margins(chart: Chart) -> dict[str, int]:
+    """With room for wide letters, which are measured too narrow where no font has them."""
+    names = [
+        name
+        for panel in chart.panels
+        for mark in (panel.tiles if isinstance(panel, Heat) else panel.points)
+        for name in mark
+        if isinstance(name, str)
+    ]
+    texts = {*names, *_wrapped(chart.title, 72), *_wrapped(chart.subtitle, 96)}
+    more = 4 * max((cell_len(text) - len(text) for text in texts), default=0)
+    return {"top": 16, "bottom": 16, "left": 16 + max(0, more), "right": 32 + max(0, more)}
+
+
+def _over_labels(title: str) -> dict[str, Any]:
+    """An upright axis's title, set level above its labels: turned, it may outrun a low panel."""
+    lines = _wrapped(title, 24)
+    place = {"titleAlign": "right", "titleX": -8, "titleY": -_LINE * len(lines) - 8}
+    return {"title": lines, "titleAngle": 0, "titleBaseline": "top"} | place
 
 
 def _panel(panel: Panel, words: Sequence[str], taken: int) -> Any:
@@ -92,9 +133,13 @@ def _palette(names: Iterable[str], rest: str | None = None, skip: int = 0) -> di
     }
 
 
-def _color(palette: dict[str, str], field: str = "series:N", title: str | None = None) -> Any:
+def _color(
+    palette: dict[str, str], field: str = "series:N", title: str | None = None, gap: int = 18
+) -> Any:
     scale = alt.Scale(domain=list(palette), range=list(palette.values()))
-    return alt.Color(field, scale=scale, legend=alt.Legend(title=title) if any(palette) else None)
+    return alt.Color(
+        field, scale=scale, legend=alt.Legend(title=title, offset=gap) if any(palette) else None
+    )
 
 
 def _in_order(values: Iterable[object]) -> Any:
@@ -139,11 +184,16 @@ def _shares(panel: Shares) -> Any:
 def _bars(panel: Bars) -> Any:
     palette = _palette(point.series for point in panel.points)
     plot = _plot(map(_row, panel.points)).encode(
-        y=alt.Y("x:N", title=panel.x or None, scale=_in_order(point.x for point in panel.points)),
+        y=alt.Y(
+            "x:N",
+            axis=alt.Axis(**_over_labels(panel.x)),
+            scale=_in_order(point.x for point in panel.points),
+        ),
         yOffset=alt.YOffset("series:N", scale=_in_order(palette)),
     )
     axis = alt.Axis(title=panel.y, format="%" if panel.percent else "~g", tickCount=6)
-    bars = plot.mark_bar().encode(x=alt.X("y:Q", axis=axis), color=_color(palette))
+    # The legend stands clear of the longest bar's label.
+    bars = plot.mark_bar().encode(x=alt.X("y:Q", axis=axis), color=_color(palette, gap=84))
     labels = plot.mark_text(align="left", dx=4, color=_INK).encode(x="y:Q", text="label:N")
     height = len({point.x for point in panel.points}) * (8 + 16 * len(palette))
     return alt.layer(bars, labels).properties(width=_WIDTH, height=height)
@@ -152,7 +202,12 @@ def _bars(panel: Bars) -> Any:
 def _lines(panel: Lines, taken: int) -> Any:
     palette = _palette((point.series for point in panel.points), skip=taken)
     places = sorted({float(point.x) for point in panel.points})
-    axis = alt.Axis(title=panel.x, format="d", tickMinStep=1, tickCount=min(len(places), 12))
+    axis = alt.Axis(
+        title=_wrapped(panel.x, _WIDTH / _LETTER),
+        format="d",
+        tickMinStep=1,
+        tickCount=min(len(places), 12),
+    )
     plot = _plot(map(_row, panel.points)).encode(
         x=alt.X("x:Q", axis=axis, scale=alt.Scale(zero=False, nice=False)), color=_color(palette)
     )
@@ -168,33 +223,26 @@ def _lines(panel: Lines, taken: int) -> Any:
 
 def _dots(panel: Dots) -> Any:
     scale = alt.Scale(domain=[0, 1])
-    x = alt.X("x:Q", axis=alt.Axis(title=panel.x, format="%"), scale=scale)
-    y = alt.Y("y:Q", axis=alt.Axis(title=panel.y, format="%"), scale=scale)
-    rows = [_row(it) | {"label": textwrap.wrap(it.label, 14)} for it in panel.points]
-    plot = _plot(rows).encode(x=x, y=y)
+    across = alt.Axis(title=_wrapped(panel.x, 400 / _LETTER), format="%")
+    up = alt.Axis(**_over_labels(panel.y), format="%")
+    x, y = alt.X("x:Q", axis=across, scale=scale), alt.Y("y:Q", axis=up, scale=scale)
+    # A named dot is named in the legend, where no other dot or name can be in its way.
+    points = sorted(panel.points, key=lambda point: bool(point.label))
+    rows = [_row(it) | {"series": it.label or it.series, "named": bool(it.label)} for it in points]
+    plot = _plot(rows).encode(
+        x=x, y=y, color=_color(_palette(it.label or it.series for it in points))
+    )
     equal = _plot([{"x": 0, "y": 0}, {"x": 1, "y": 1}]).encode(x=x, y=y)
-    color = _color(_palette(point.series for point in panel.points))
     return alt.layer(
         equal.mark_line(strokeDash=[5, 4], color="#666666", strokeWidth=1),
-        plot.mark_circle(size=36, opacity=0.7).encode(color=color),
-        # Each label runs away from the line, which is where the other dots are.
-        *(
-            plot.transform_filter(side)
-            .mark_text(align=align, dx=dx, color=_INK)
-            .encode(text="label:N")
-            for side, align, dx in (
-                ("datum.y > datum.x", "right", -6),
-                ("datum.y <= datum.x", "left", 6),
-            )
-        ),
+        plot.transform_filter("!datum.named").mark_circle(size=36, opacity=0.7),
+        plot.transform_filter("datum.named").mark_circle(size=160, opacity=1),
     ).properties(width=400, height=400)
 
 
 def _heat(panel: Heat, words: Sequence[str]) -> Any:
     numbers = [tile.value for tile in panel.tiles if not isinstance(tile.value, str)]
-    legend = alt.Legend(
-        title=textwrap.wrap(panel.legend, 20), format="%" if panel.percent else "~r"
-    )
+    legend = alt.Legend(title=_wrapped(panel.legend, 20), format="%" if panel.percent else "~r")
     if not numbers:
         palette = _palette(words)
         color = _color(palette, "value:N", panel.legend)
@@ -210,27 +258,37 @@ def _heat(panel: Heat, words: Sequence[str]) -> Any:
         color = alt.Color("value:Q", scale=scale, legend=legend)
         dark = [abs(number - panel.middle) > reach * 0.7 for number in numbers]
     columns = list(panel.columns or dict.fromkeys(tile.x for tile in panel.tiles))
-    across, down = len(columns), len({tile.y for tile in panel.tiles})
+    lines = {tile.y for tile in panel.tiles}
+    across, down = len(columns), len(lines)
     lettering = 8 + 6 * max(len(tile.label) for tile in panel.tiles)
-    wide, tall = min(max(72, lettering), 1.2 * _WIDTH / across), min(30, 400 / down)
-    slant = -40 if wide > 20 and max(len(tile.x) for tile in panel.tiles) * 7 > wide else 0
+    wide = min(max(72, lettering, 220 / across), 1.2 * _WIDTH / across)
+    tall = min(30, 400 / down)
+    # Of numbers on an axis every other may be left out, but every name needs its place.
+    named = [not all(it.lstrip("-").isdigit() for it in names) for names in (columns, lines)]
+    wide, tall = max(wide, 22 * named[0]), max(tall, _LINE * named[1])
+    slant = -40 if wide > 20 and max(map(cell_len, columns)) * _LETTER > wide else 0
     plot = _plot(
         tile._asdict() | {"ink": _ink(is_dark)}
         for tile, is_dark in zip(panel.tiles, dark, strict=True)
     ).encode(
         x=alt.X(
             "x:N",
-            axis=alt.Axis(title=panel.x, labelAngle=slant, labelOverlap=not slant, ticks=False),
+            axis=alt.Axis(
+                title=_wrapped(panel.x, wide * across / _LETTER),
+                labelAngle=slant,
+                labelOverlap=not slant,
+                ticks=False,
+            ),
             scale=_in_order(columns),
         ),
         y=alt.Y(
             "y:N",
-            axis=alt.Axis(title=panel.y, labelOverlap=True, ticks=False),
+            axis=alt.Axis(**_over_labels(panel.y), labelOverlap=not named[1], ticks=False),
             scale=_in_order(tile.y for tile in panel.tiles),
         ),
     )
     layers = [plot.mark_rect(stroke="white", strokeWidth=wide / 50).encode(color=color)]
     if wide >= lettering - 8 and tall >= 14:
         layers += _figures(plot, 11)
-    title = alt.Title(panel.title, anchor="start", fontSize=13, frame="group")
+    title = alt.Title(_wrapped(panel.title, 72), anchor="start", fontSize=13, frame="group")
     return alt.layer(*layers).properties(width=wide * across, height=tall * down, title=title)

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, product
 from math import sqrt
 
 from buckler.analysis.results import Z95, Analysis, Comparison, wilson
-from buckler.files.labels import rules_label
+from buckler.files.labels import edits_text, rules_label
 from buckler.reports.document import (
     Block,
     Chart,
@@ -57,10 +57,10 @@ def analysis_report(result: Analysis) -> Report:
 
 def comparison_report(comparison: Comparison) -> Report:
     results = comparison.results
-    names = [each.rules for each in results]
+    names = [rules_label(each.fight, brief=True) for each in results]
     if len(set(names)) < len(names):
         names = [f"{name} ({place})" for place, name in enumerate(names, 1)]
-    title = f"{results[0].fight.title or 'A fight'} under {listed(names)}"
+    title = f"{results[0].fight.title or 'A fight'} under {_all_labels(results, names)}"
     endings = [
         f"Under {name}: {' '.join(said)}"
         for name, each in zip(names, results, strict=True)
@@ -75,6 +75,16 @@ def comparison_report(comparison: Comparison) -> Report:
     ]
     chart = Chart(_change(results, names), f"{title}. {how(results)}", _panels(results, names))
     return Report(title, blocks, chart, lambda: _comparison_recipe(results))
+
+
+def _all_labels(results: Sequence[Analysis], names: Sequence[str]) -> str:
+    """The rules in full, with edits that they share said once."""
+    edits = {edits_text(each.fight) for each in results}
+    if edits == {""}:
+        return listed(names)
+    if len(edits) == 1:
+        return f"{listed(each.rules for each in results)} (each: {edits.pop()})"
+    return listed(rules_label(each.fight) for each in results)
 
 
 def how(results: Sequence[Analysis]) -> str:
@@ -133,7 +143,8 @@ def _finding(result: Analysis) -> str:
     chance = estimate(result.win[best], result.fights)
     tied = [side for side, win in result.win.items() if abs(win - result.win[best]) < 1e-9]
     who = f"{chance} of fights go to {'each of ' * (len(tied) > 1)}{listed(tied)}"
-    return f"{who[0].upper()}{who[1:]}. A fight lasts {result.mean_rounds:,.1f} rounds on average."
+    fight = "A fight that ends" if any(_endings(result)) else "A fight"
+    return f"{who[0].upper()}{who[1:]}. {fight} lasts {result.mean_rounds:,.1f} rounds on average."
 
 
 def _change(results: Sequence[Analysis], names: Sequence[str]) -> str:
@@ -145,7 +156,8 @@ def _change(results: Sequence[Analysis], names: Sequence[str]) -> str:
     )
     other = results[place]
     wins = " to ".join(estimate(each.win[side], each.fights) for each in (first, other))
-    said = f"From {names[0]} to {names[place]}, wins for {side} go from {wins}"
+    sampled = "sampled " * bool(first.fights or other.fights)
+    said = f"From {names[0]} to {names[place]}, {sampled}wins for {side} go from {wins}"
     if first.mean_rounds is None or other.mean_rounds is None:
         return f"{said}."
     return f"{said}, and a fight from {first.mean_rounds:,.1f} to {other.mean_rounds:,.1f} rounds."

@@ -1,10 +1,10 @@
 """Reports as HTML: a fragment with no style or script of its own, or a page that stands alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from buckler.reports.document import Block, Code, Heading, Items, Report, Table, Text
+from buckler.reports.document import Block, Chart, Code, Heading, Items, Report, Table, Text
 from buckler.words import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -15,9 +15,13 @@ def fragment(report: Report, *, chart: bool = False, level: int = 2) -> str:
     return _section(report, report.blocks, chart, level)
 
 
-def page(report: Report) -> str:
-    """One file that needs no network, with the chart and the recipe."""
-    return whole_page(report.title, _section(report, report.exported(), True, 1), "report.css")
+def page(report: Report, failed: Callable[[str], None] | None = None) -> str:
+    """One file that needs no network, with the chart and the recipe.
+
+    If the chart cannot be drawn, the page says why in its place, and `failed` is told too.
+    """
+    body = _section(report, report.exported(), True, 1, failed)
+    return whole_page(report.title, body, "report.css")
 
 
 def whole_page(title: str, body: str, stylesheet: str, more_style: str = "") -> str:
@@ -40,14 +44,30 @@ def blocks_html(blocks: Iterable[Block], level: int) -> str:
     return "\n".join(filter(None, (_block(block, level) for block in blocks)))
 
 
-def _section(report: Report, blocks: Iterable[Block], chart: bool, level: int) -> str:
+def _section(
+    report: Report,
+    blocks: Iterable[Block],
+    chart: bool,
+    level: int,
+    failed: Callable[[str], None] | None = None,
+) -> str:
     parts = [element(f"h{level}", report.title)]
     if chart and report.chart:
-        from buckler.reports.charts import svg
-
-        parts.append(f"<figure>{svg(report.chart)}</figure>")
+        parts.append(_figure(report.chart, failed))
     parts.append(blocks_html(blocks, level + 1))
     return '<section class="report">\n' + "\n".join(parts) + "\n</section>"
+
+
+def _figure(chart: Chart, failed: Callable[[str], None] | None) -> str:
+    from buckler.reports.charts import svg
+    from buckler.reports.drawing import ChartError
+
+    try:
+        return f"<figure>{svg(chart)}</figure>"
+    except ChartError as error:
+        if failed:
+            failed(str(error))
+        return element("p", f"{str(error).capitalize()}.", ' class="quiet"')
 
 
 def _block(block: Block, level: int) -> str:

@@ -1,11 +1,11 @@
 """Who fought, and what a reader of an export needs to repeat it: the files and the command."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from buckler.files.labels import rules_label as rules_label
 from buckler.files.labels import value_text
 from buckler.files.writing import (
     differences,
@@ -16,7 +16,7 @@ from buckler.files.writing import (
 )
 from buckler.games.card import card_of
 from buckler.games.schema import BaseRules, Fight
-from buckler.reports.document import Block, Code, Heading, Table
+from buckler.reports.document import Block, Code, Heading, Table, Text
 from buckler.words import find
 
 FIGHT_FILE = "fight.toml"
@@ -50,12 +50,23 @@ def recipe(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> lis
     return [
         Heading("To repeat this"),
         *(Code(f"# {name}\n{text}", "toml") for name, text in files),
-        Code("\n".join(map(command_line, commands)), "sh"),
+        *commands_blocks(*commands),
     ]
 
 
-def command_line(words: Sequence[object]) -> str:
-    return " ".join(["buckler", *(_word(str(word)) for word in words)])
+def commands_blocks(*commands: Sequence[object]) -> list[Block]:
+    """Commands for a reader on any system: once, or twice if no one spelling suits every shell."""
+    sh, powershell = (
+        "\n".join(command_line(words, powershell) for words in commands)
+        for powershell in (False, True)
+    )
+    other: list[Block] = [Text("Or, in PowerShell:"), Code(powershell, "powershell")]
+    return [Code(sh, "sh"), *other * (sh != powershell)]
+
+
+def command_line(words: Sequence[object], powershell: bool = os.name == "nt") -> str:
+    """A command to type, by default in this system's shell."""
+    return " ".join(["buckler", *(_word(str(word), powershell) for word in words)])
 
 
 def fight_recipe(fight: Fight, command: str, *flags: object) -> list[Block]:
@@ -71,19 +82,26 @@ def rules_files(rules: Sequence[BaseRules]) -> tuple[list[str], list[tuple[str, 
         if differences(each, base):
             name = f"{each.name}.toml"
             own = each.name != base.name and re.fullmatch(r"\w[\w-]*", each.name)
-            if not own or name in (FIGHT_FILE, *names):
+            # Some systems do not tell House.toml from house.toml.
+            if not own or find(name, (FIGHT_FILE, *names)) or name.startswith("rules-"):
                 name = f"rules-{len(names) + 1}.toml"
             files.append((name, rules_text(each)))
         names.append(name)
     return names, files
 
 
+def base_rules(fight: Fight) -> BaseRules:
+    """The rules that a fight's file names, without its own options and tables."""
+    origin = fight.origin
+    return origin.base if origin and origin.read and origin.base else fight.rules
+
+
 def fight_files(fights: Sequence[Fight]) -> tuple[list[str], list[tuple[str, str]]]:
     """One fight under one or more rules: what to call each of them, and every file it needs."""
     first, origin = fights[0], fights[0].origin
-    names, files = rules_files([(it.origin and it.origin.base) or it.rules for it in fights])
+    names, files = rules_files([base_rules(it) for it in fights])
     # As it was written, since a sweep may vary a `count`.
-    stated = origin.document if origin else fight_document(first, first.rules)
+    stated = origin.document if origin and origin.read else fight_document(first, first.rules)
     head = ({"title": first.title} if first.title else {}) | {"rules": names[0]}
     document = head | {key: value for key, value in stated.items() if not find(key, head)}
     return names, [*files, (FIGHT_FILE, toml_text(_without_nulls(document)))]
@@ -111,10 +129,12 @@ def _without_nulls(value: Any) -> Any:
     return "none" if value is None else value
 
 
-def _word(word: str) -> str:
-    """Double quotes suit every shell, but only single ones keep some signs from a POSIX shell."""
+def _word(word: str, powershell: bool) -> str:
+    """Double quotes suit every shell, but only single ones keep some signs from being read."""
     if re.fullmatch(r"[\w.=:/+-]+", word):
         return word
-    if re.search(r'["$`\\!]', word):
-        return "'" + word.replace("'", "'\\''") + "'"
-    return f'"{word}"'
+    if not re.search(r'["“”„$`!]|\\(\\|$)', word):
+        return f'"{word}"'
+    if powershell:
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return "'" + word.replace("'", "'\\''") + "'"

@@ -1,13 +1,13 @@
 """Any result as a report, a chart, a post or a page."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, cast
 
-from buckler.errors import IllegalError
+from buckler.analysis.request import read_choice
 from buckler.reports import html
 from buckler.reports.document import Chart, Report
 from buckler.shown import Format, Shown
-from buckler.words import unknown
 
 # By the name of the result's class, so that showing odds loads nothing that analysis needs.
 _REPORTS = {
@@ -32,15 +32,13 @@ def report_of(result: Shown) -> Report:
 def render(report: Report, format: Format) -> str:
     from buckler.reports import posts
 
-    ways = {
+    ways: dict[str, Callable[[Report], str]] = {
         "markdown": posts.markdown,
         "bbcode": posts.bbcode,
         "text": posts.text,
         "html": html.page,
     }
-    if format not in ways:
-        raise IllegalError(unknown("format", format, ways))
-    return ways[format](report)
+    return ways[read_choice("format", format, tuple(ways))](report)
 
 
 def text_of(result: Shown, format: Format) -> str:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from buckler.analysis.axes import is_rules
 from buckler.analysis.results import Analysis, wilson
 from buckler.analysis.sweep import Sweep
-from buckler.files.labels import rules_label, value_text
+from buckler.analysis.verdict import finding
+from buckler.files.labels import edits_text, rules_label, value_text
 from buckler.reports.document import (
     Bars,
     Block,
@@ -20,13 +22,17 @@ from buckler.reports.document import (
     Tile,
 )
 from buckler.reports.fights import how, sample_flags
-from buckler.reports.figures import amount, estimate, interval, listed
-from buckler.reports.recipe import fight_recipe, lineup, values_text
+from buckler.reports.figures import amount, counted, estimate, interval, listed
+from buckler.reports.recipe import FIGHT_FILE, fight_files, lineup, recipe, values_text
 
 
 def sweep_report(sweep: Sweep) -> Report:
     fight, results = sweep.fight, [point.result for point in sweep.points]
-    title = f"{fight.title or 'A fight'} under {rules_label(fight)}, by {listed(sweep.axes)}"
+    under = f" under {rules_label(fight)}"
+    if any(map(is_rules, sweep.axes)):
+        edits = edits_text(fight)
+        under = f" ({edits})" * bool(edits)
+    title = f"{fight.title or 'A fight'}{under}, by {listed(sweep.axes)}"
     measure = f"{'Score' if len(fight.sides) == 2 else 'Wins'}: {sweep.side}"
     tables, panels = (_line if len(sweep.axes) == 1 else _grid)(sweep, measure)
     scoring = ["A score is wins plus half of the fights that nobody wins."] * (
@@ -39,8 +45,9 @@ def sweep_report(sweep: Sweep) -> Report:
         Text(" ".join([how(results), *_widest(sweep), *scoring, *sweep.notes]), quiet=True),
     ]
     # Two fields make a long finding, whose last sentence is title enough.
-    more, _, finding = sweep.summary.rpartition(". " if len(sweep.axes) == 2 else "\n")
-    chart = Chart(finding, ". ".join(filter(None, [more, title, how(results)])), panels)
+    *more, last = finding(sweep) if len(sweep.axes) == 2 else [sweep.summary]
+    left_out = [f"{counted(len(sweep.skipped), 'illegal point')} left out."] * bool(sweep.skipped)
+    chart = Chart(last, " ".join([*more, f"{title}.", how(results), *left_out]), panels)
     return Report(title, blocks, chart, lambda: _recipe(sweep, results))
 
 
@@ -116,6 +123,11 @@ def _widest(sweep: Sweep) -> list[str]:
 
 def _recipe(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
     flags: list[object] = []
+    named = {}
+    for field in filter(is_rules, sweep.axes):
+        named = {point.values[field]: point.result.fight for point in sweep.points}
+    # The reader has none of the writer's rules files, so they go by the names that they get here.
+    names, files = fight_files([sweep.fight, *named.values()])
     for field, values in sweep.axes.items():
-        flags += ["--vary", f"{field}={values_text(values)}"]
-    return fight_recipe(sweep.fight, "sweep", *flags, *sample_flags(results))
+        flags += ["--vary", f"{field}={values_text(names[1:] if is_rules(field) else values)}"]
+    return recipe(files, ["sweep", FIGHT_FILE, *flags, *sample_flags(results)])

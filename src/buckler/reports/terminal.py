@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console, JustifyMethod, RenderableType
+from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text as Span
 
@@ -14,6 +15,8 @@ from buckler.words import printable
 
 _WIDEST_PROSE = 100
 _WIDEST_LABEL = 36
+_NARROWEST_LABEL = 8
+_NARROWEST = 20
 _GAP = 2
 # The fill tells the series apart where there is no color.
 _FILLS = (("█", "dodger_blue2"), ("▒", "dark_orange"), ("▓", "cyan"), ("░", "magenta"))
@@ -25,6 +28,7 @@ _RULED_PLAINLY = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", asc
 def show(report: Report) -> None:
     """Print a report on standard output."""
     console = Console(highlight=False)
+    console.width = max(console.width, _NARROWEST)
     blocks = [Heading(report.title), *report.blocks]
     if console.is_terminal:
         _print(console, blocks, plain=False)
@@ -56,7 +60,7 @@ def _print(console: Console, blocks: Iterable[Block], plain: bool) -> None:
             width = console.width if isinstance(block, Table) else prose
             for piece in _pieces(block, width, plain):
                 console.line(spaced)
-                console.print(piece, width=width)
+                console.print(piece, width=width, crop=False)
                 spaced = True
         spaced = True
 
@@ -73,57 +77,87 @@ def _pieces(block: Block, width: int, plain: bool) -> Iterator[RenderableType]:
         case Text(text, quiet):
             yield _span(text, "dim" if quiet else "")
         case Items(lines):
-            grid = Grid.grid(padding=(0, 1))
+            grid = Grid.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 1))
             for line in lines:
                 grid.add_row("-" if plain else "•", _span(line))
             yield grid
         case Table():
             for columns in _pages(block, width):
-                yield _table(block, columns, plain)
+                yield _table(block, _fitted(block, columns, width), plain)
         case Shares(_, points, rest) if len({it.series for it in points} - {rest}) <= len(_FILLS):
             yield _shares(block, width)
 
 
+def _cells(table: Table, place: int) -> list[str]:
+    return [printable(row[place]) for row in table.rows]
+
+
+def _title(table: Table, place: int) -> str:
+    return printable(table.head[place]) if table.head else ""
+
+
+def _widest(texts: Iterable[str]) -> int:
+    return max([1, *map(cell_len, texts)])
+
+
+def _unbroken(table: Table, place: int) -> int:
+    """The width in which a column breaks no figure, and no word of ordinary length."""
+    cells = _cells(table, place)
+    whole = cells if place >= table.labels else [word for cell in cells for word in cell.split()]
+    return min(_widest([*whole, *_title(table, place).split()]), _WIDEST_LABEL)
+
+
 def _pages(table: Table, width: int) -> Iterator[list[int]]:
-    """The columns in groups that fit the width, each with the labels: no figure is ever cut."""
-    cells = list(zip(*table.rows, strict=True))
-    widths = [max(map(cell_len, column)) for column in cells]
-    for place, title in enumerate(table.head if cells else ()):
-        widths[place] = max(widths[place], *map(cell_len, title.split() or [""]))
-    labels = list(range(min(table.labels, len(cells))))
-    room = width - min(sum(widths[place] + _GAP for place in labels), _WIDEST_LABEL) + _GAP
+    """The columns in groups that fit the width, each with the labels."""
+    count = len(table.rows[0] if table.rows else table.head)
+    labels = list(range(min(table.labels, count)))
+    taken = sum(max(_widest(_cells(table, at)), _unbroken(table, at)) + _GAP for at in labels)
+    room = width + _GAP - min(taken, _WIDEST_LABEL)
     page, used = list[int](), 0
-    for place in range(len(labels), len(cells)):
-        if page and used + widths[place] + _GAP > room:
+    for place in range(len(labels), count):
+        wide = _unbroken(table, place) + _GAP
+        if page and used + wide > room:
             yield labels + page
             page, used = [], 0
         page.append(place)
-        used += widths[place] + _GAP
+        used += wide
     yield labels + page
 
 
-def _table(table: Table, columns: list[int], plain: bool) -> Grid:
+def _fitted(table: Table, columns: list[int], width: int) -> dict[int, int]:
+    """Each column's width. Lines break between words first, then within them, and else run over.
+
+    Left to itself, Rich cuts off what does not fit.
+    """
+    widths = {at: _widest([_title(table, at), *_cells(table, at)]) for at in columns}
+    unbroken = {at: _unbroken(table, at) for at in columns}
+    figures = {at: _widest(_cells(table, at)) * (at >= table.labels) for at in columns}
+    least = {at: min(unbroken[at], max(figures[at], _NARROWEST_LABEL)) for at in columns}
+    for floor in (unbroken, least):
+        for _ in range(sum(widths.values()) + _GAP * (len(columns) - 1) - width):
+            loosest = max(columns, key=lambda at: widths[at] - floor[at])
+            widths[loosest] = max(floor[loosest], widths[loosest] - 1)
+    return widths
+
+
+def _table(table: Table, widths: dict[int, int], plain: bool) -> Grid:
+    # Of each gap, one space is the box's and one is padding.
     grid = Grid(
-        box=(_RULED_PLAINLY if plain else _RULED) if table.head else None,
+        box=_RULED_PLAINLY if plain else _RULED,
         show_header=bool(table.head),
         show_edge=False,
         pad_edge=False,
-        padding=(0, 0, 0, 1 if table.head else _GAP),
+        padding=(0, 0, 0, 1),
         border_style="dim",
+        width=sum(widths.values()) + _GAP * (len(widths) - 1),
     )
-    for place in columns:
-        title = table.head[place] if table.head else ""
-        column = grid.add_column
-        if place < table.labels:
-            column(_span(title), overflow="fold")
-        else:
-            cells = [*title.split(), *(row[place] for row in table.rows)]
-            least = min(max(map(cell_len, cells)), _WIDEST_LABEL)
-            column(_span(title), justify="right", overflow="fold", min_width=least)
+    for place, wide in widths.items():
+        justify: JustifyMethod = "left" if place < table.labels else "right"
+        grid.add_column(_span(_title(table, place)), justify=justify, overflow="fold", width=wide)
     for number, row in enumerate(table.rows):
         if number in table.breaks and number:
             grid.add_row()
-        grid.add_row(*(_span(row[place]) for place in columns))
+        grid.add_row(*(_span(row[place]) for place in widths))
     return grid
 
 

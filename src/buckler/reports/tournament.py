@@ -22,6 +22,7 @@ from buckler.reports.recipe import FIGHT_FILE, fight_files, recipe, rules_files,
 
 T = TypeVar("T")
 
+_SAME = 1e-9
 _ALL_UP_TO = 30
 _TOP, _BOTTOM, _MOVERS = 15, 3, 6
 
@@ -73,25 +74,33 @@ def _equilibrium(result: Tournament) -> list[Block]:
     return [Heading("When everyone picks to win"), Table(["#", "Build", "Picked"], rows, 2)]
 
 
+def _names(*tournaments: Tournament) -> list[str]:
+    return [rules_label(each.roster, brief=True) for each in tournaments]
+
+
 def _changes(result: Tournament) -> list[Block]:
     if not result.baseline or not result.changes:
         return []
     shown, gap = _ends(result.changes, _MOVERS, _MOVERS)
     rows = [[it.name, percent(it.before), percent(it.after), points(it.change)] for it in shown]
-    head = ["Build", result.baseline.rules, result.rules, "Points"]
+    head = ["Build", *_names(result.baseline, result), "Points"]
     return [Heading("Who gains and who loses"), Table(head, rows, breaks=gap)]
 
 
 def _panel(result: Tournament) -> Panel:
     if result.baseline and result.changes:
-        ends = (result.changes[0], result.changes[-1])
+        ends = {result.changes[0]: "gains most", result.changes[-1]: "loses most"}
         dots = [
             Point(
-                it.before, it.after, "gains" if it.change >= 0 else "loses", it.name * (it in ends)
+                it.before,
+                it.after,
+                "gains" if it.change > _SAME else "loses" if it.change < -_SAME else "the same",
+                f"{ends[it]}: {it.name}" if it in ends and abs(it.change) > _SAME else "",
             )
             for it in result.changes
         ]
-        return Dots(f"Score under {result.baseline.rules}", f"Score under {result.rules}", dots)
+        before, after = _names(result.baseline, result)
+        return Dots(f"Score under {before}", f"Score under {after}", dots)
     shown, _ = _ends(list(enumerate(result.builds, 1)), _TOP, _BOTTOM)
     bars = [Point(f"{rank}. {it.name}", it.score, label=percent(it.score)) for rank, it in shown]
     return Bars("Rank and build", "Mean score against all other builds", bars)
