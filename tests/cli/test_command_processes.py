@@ -105,3 +105,50 @@ def test_ctrl_c_stops_a_long_sample_and_gives_the_cursor_back():
 @posix
 def test_the_first_run_says_that_it_compiles_and_can_be_stopped(tmp_path):
     interrupted(ENDLESS, b"Compiling", BUCKLER_CACHE=str(tmp_path / "empty"))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "--help",
+        "--version",
+        "odds --attack 9",
+        "rules --json",
+        "play duel",
+        "serve --port 0 --no-browser",
+    ],
+)
+def test_a_full_disk_under_the_output_is_one_line(line):
+    with open("/dev/full", "w") as full:
+        ran = subprocess.run(
+            [*BUCKLER, *line.split()], input=b"", stdout=full, stderr=subprocess.PIPE, timeout=120
+        )
+    assert ran.stderr == b"Error: the output could not be written: No space left on device\n"
+    assert ran.returncode == 1
+
+
+@posix
+def test_a_closed_pipe_costs_no_file_and_a_lost_warning_no_result():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*BUCKLER, "odds", "--attack", "9", "--csv", "a.csv"]
+    ran = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    assert (ran.returncode, ran.stderr.splitlines()[0]) == (1, b"Saved a.csv")
+    assert ran.stderr.endswith(b"its reader closed it\n")
+    ran = subprocess.run([*command, "--attack", "8"], stdout=subprocess.PIPE, stderr=writer)
+    os.close(writer)
+    assert (ran.returncode, b"The attack lands" in ran.stdout) == (0, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_a_chart_without_room_in_memory_costs_nothing_else():
+    line = "odds --attack 9 --chart a.png --report a.html --csv a.csv"
+    command = ["sh", "-c", 'ulimit -v 6000000; exec "$@"', "sh", *BUCKLER, *line.split()]
+    ran = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert "The attack lands" in ran.stdout
+    assert {"a.csv", "a.html"} <= set(os.listdir())
+    # A converter that asks for less address space may draw it after all.
+    drawn = os.path.exists("a.png")
+    assert ran.returncode == (0 if drawn else 2)
+    assert drawn or "Error: the chart could not be drawn" in ran.stderr

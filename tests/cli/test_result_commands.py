@@ -25,6 +25,8 @@ LINES = [
     "compare wolves --method sample --precision 0.7",
     "sweep wolves --vary Wolf.count=2..3 --method sample --precision 0.25",
     "sweep duel --vary Ragnar.dx=10..14:2 --vary criticals=doubles,fives",
+    "sweep duel --vary rules=tft,house.toml --option out_at=1",
+    "sweep duel --vary matrix.S=[miss,miss,hit,hit],[hit,hit,hit,hit]",
     "tournament roster.csv --rules tft --rules house.toml",
     "tournament --points 16 --rules heavy.toml",
     "advise duel --rules tft --fighter Wulf",

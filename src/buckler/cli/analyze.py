@@ -1,7 +1,7 @@
 """`buckler analyze`."""
 
 from buckler.cli import shared
-from buckler.cli.asking import keywords
+from buckler.cli.asking import PRECISION, keywords, warn_of_idle_flags
 from buckler.cli.output import ChartOption, CsvOption, FormatOption, Output, ReportOption
 
 
@@ -11,7 +11,7 @@ def command(
     option: shared.OptionsOption = None,
     method: shared.MethodOption = shared.MethodName.auto,
     fights: shared.FightsOption = None,
-    precision: shared.PrecisionOption = 0.1,
+    precision: shared.PrecisionOption = PRECISION,
     seed: shared.SeedOption = None,
     threads: shared.ThreadsOption = None,
     json: shared.JsonOption = False,
@@ -28,16 +28,18 @@ def command(
       buckler analyze wolves --seed 1 --report wolves.html
       buckler analyze my-fight.toml --rules tft --option out_at=1
     """
+    from buckler.analysis.results import Analysis
     from buckler.cli.work import Progress, work
-    from buckler.shown import Shown
 
     output = Output(json, format, chart, report, csv)
     loaded = shared.open_fight(fight, rules, option)
+    how = keywords(method, fights, precision, seed, threads)
 
-    def task(progress: Progress) -> Shown:
+    def task(progress: Progress) -> Analysis:
         from buckler.analysis.analyze import analyze
 
-        how = keywords(method, fights, precision, seed, threads)
         return analyze(loaded, **how, progress=progress)
 
-    output.show(work("Analyzing", task))
+    result = work("Analyzing", task)
+    warn_of_idle_flags(how, [result])
+    output.show(result)

@@ -1,13 +1,13 @@
 """The list of commands, and the one place where errors become messages and exit statuses."""
 
-import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from buckler.cli.repeats import check_repeats
+from buckler.cli.streams import guarded_streams
 from buckler.errors import BucklerError
 from buckler.words import printable
 
@@ -83,22 +83,13 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def run(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    _keep_text_whole()
     named = tuple(name for name in arguments[:1] if name in COMMANDS)
-    try:
-        build_app(named or COMMANDS)(arguments, prog_name="buckler")
-    except BucklerError as error:
-        lines = "\n".join(map(printable, str(error).split("\n")))
-        print(f"Error: {lines}", file=sys.stderr)
-        sys.exit(2)
-    except BrokenPipeError:
-        # The reader left, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
-
-
-def _keep_text_whole() -> None:
-    """Speak UTF-8 whatever the locale, so that no name is cut or garbled."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with guarded_streams():
+        try:
+            command = typer.main.get_command(build_app(named or COMMANDS))
+            check_repeats(command, arguments)
+            command(arguments, prog_name="buckler")
+        except BucklerError as error:
+            lines = "\n".join(map(printable, str(error).split("\n")))
+            print(f"Error: {lines}", file=sys.stderr)
+            sys.exit(2)

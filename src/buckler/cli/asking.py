@@ -1,16 +1,18 @@
 """The options that the designer's commands share: which rules, which attack, how to work."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from buckler.cli.shared import MethodName, complete_rules, parse_options, warn
-from buckler.words import find
 
 if TYPE_CHECKING:
+    from buckler.analysis.results import Analysis
     from buckler.games.schema import BaseRules
 
 USUAL_RULES = "tft-block"
+PRECISION = 0.1
 
 RangedOption = Annotated[bool, typer.Option("--ranged", help="TFT: the attack is ranged.")]
 DefendOption = Annotated[bool, typer.Option("--defend", help="Rules tft: the defender Defends.")]
@@ -42,14 +44,29 @@ def keywords(
     return {"method": method.value, "threads": threads} | sample
 
 
+def warn_of_idle_flags(how: dict[str, Any], results: Iterable["Analysis"]) -> None:
+    """Name those of the `keywords` that were given, and made no difference to these results."""
+    given = [f"--{name}" for name in ("fights", "seed") if how[name] is not None]
+    given += ["--precision"] * (how["precision"] != PRECISION)
+    if given and all(each.method == "exact" for each in results):
+        warn(f"the answer is exact, so {', '.join(given)} had no effect; see --method sample")
+    elif {"--fights", "--precision"} <= {*given}:
+        warn("--fights sets the size of the sample, so --precision had no effect")
+
+
 def open_rules(rules: str | None, options: list[str] | None) -> "BaseRules":
     """Load the rules that the command line names, and warn of options that do nothing."""
-    from buckler.files.rules import load_rules
-    from buckler.games import game_of
+    return open_rules_and_base(rules, options)[0]
 
-    stated = parse_options(options)
-    loaded = load_rules(USUAL_RULES if rules is None else rules, stated)
-    names = [name for name, _ in loaded.options if find(name, stated)]
-    idle = game_of(loaded).schema.idle(loaded, names)
-    warn(*(f"{name} has no effect under {loaded.name}" for name in idle))
-    return loaded
+
+def open_rules_and_base(
+    rules: str | None, options: list[str] | None
+) -> tuple["BaseRules", "BaseRules"]:
+    """As `open_rules`, with the same rules without the options."""
+    from buckler.files.labels import idle_options
+    from buckler.files.rules import load_rules
+
+    stated, base = parse_options(options), load_rules(USUAL_RULES if rules is None else rules)
+    loaded = load_rules(base, stated)
+    warn(*base.warnings, *idle_options(loaded, stated))
+    return loaded, base

@@ -1,16 +1,20 @@
 """`buckler export`."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules
-from buckler.cli.output import announce, save, writable
+from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules_and_base
+from buckler.cli.saving import Inputs, save_output, writable
 from buckler.cli.shared import JsonOption, OptionalFight, OptionsOption, open_fight, print_json
 from buckler.errors import IllegalError
 from buckler.words import quoted
+
+if TYPE_CHECKING:
+    from buckler.games.schema import BaseRules
 
 group = typer.Typer(
     no_args_is_help=True,
@@ -70,9 +74,9 @@ def card(
     """
     from buckler.reports.card import rules_card
 
-    loaded = open_rules(rules, option) if fight is None else open_fight(fight, rules, option).rules
+    loaded = _in_force(fight, rules, option)
     chosen = format or _format_of(output, Format.html)
-    _deliver(rules_card(loaded, chosen.value), chosen.value, output, json)
+    _deliver(rules_card(loaded, chosen.value), chosen.value, output, json, [fight, rules])
 
 
 @group.command()
@@ -90,12 +94,14 @@ def log(
     Example:
       buckler export log k3f9 --format markdown
     """
+    from buckler.cli.play import open_encounter
     from buckler.reports.log import log_text
     from buckler.table import Store
 
     chosen = format or _format_of(output, Format.text)
     with Store() as store:
-        _deliver(log_text(store.open(id), chosen.value), chosen.value, output, json)
+        text = log_text(open_encounter(store, id), chosen.value)
+        _deliver(text, chosen.value, output, json, [store.path])
 
 
 @group.command()
@@ -125,21 +131,31 @@ def anydice(
     from buckler.games.card import card_of
     from buckler.reports.card import anydice_program
 
-    loaded = open_rules(rules, option)
+    loaded = _in_force(None, rules, option)
     if attack is None and defense is None and damage is None:
         usual = {name: it[len(it) // 2] for name, it in card_of(loaded).usual_odds(loaded).items()}
         attack, defense, damage = map(usual.get, ("attack", "defense", "damage"))
     program = anydice_program(
         loaded, attack=attack, defense=defense, damage=damage, ranged=ranged, defend=defend
     )
-    _deliver(program, "anydice", output, json)
+    _deliver(program, "anydice", output, json, [rules])
+
+
+def _in_force(fight: str | None, rules: str | None, options: list[str] | None) -> "BaseRules":
+    from buckler.files.labels import relabelled
+    from buckler.reports.recipe import base_rules
+
+    if fight is None:
+        return relabelled(*open_rules_and_base(rules, options))
+    loaded = open_fight(fight, rules, options)
+    return relabelled(loaded.rules, base_rules(loaded))
 
 
 def _format_of(output: Path | None, usual: Format) -> Format:
     return _SUFFIXES.get(output.suffix.lower(), usual) if output else usual
 
 
-def _deliver(text: str, format: str, output: Path | None, json: bool) -> None:
+def _deliver(text: str, format: str, output: Path | None, json: bool, inputs: Inputs) -> None:
     if output:
         # No export is TOML or PDF, so such a name is a slip, and may be the rules file's own.
         if output.suffix.lower() in (".toml", ".pdf"):
@@ -147,9 +163,8 @@ def _deliver(text: str, format: str, output: Path | None, json: bool) -> None:
                 f"--output {quoted(str(output))}: this is {format}, not {output.suffix}; "
                 f"for a PDF, save it as .html and print that from a browser"
             )
-        output = writable("--output", output)
-        save(output, text.encode())
-        announce(output)
+        said = save_output(writable("--output", output, (), inputs), text.encode())
+        print(said, file=sys.stderr)
     if json:
         print_json({"format": format, "text": text})
     elif not output:

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules
+from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules_and_base
 from buckler.cli.output import ChartOption, CsvOption, FormatOption, Output, ReportOption
 from buckler.cli.shared import (
     JsonOption,
     OptionalFight,
     OptionsOption,
     open_fight,
+    parse_options,
 )
 from buckler.errors import BucklerError, IllegalError, TooLargeError, UnreadableError
 from buckler.words import quoted
@@ -66,7 +67,8 @@ def command(
     if rules is None and attack is None and damage is not None:
         raise IllegalError("--damage is for Iconoclast; add --rules iconoclast")
     table = odds_table(
-        open_rules(rules, option),
+        open_rules_and_base(rules, option)[1],
+        options=parse_options(option),
         attack=numbers.get("attack"),
         defense=numbers.get("defense"),
         damage=numbers.get("damage"),

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from buckler.cli import shared
-from buckler.cli.asking import SchedulerOption, keywords
+from buckler.cli.asking import PRECISION, SchedulerOption, keywords, warn_of_idle_flags
 from buckler.cli.output import ChartOption, CsvOption, FormatOption, Output, ReportOption
+from buckler.words import fold
 
 
 def command(
@@ -22,7 +23,7 @@ def command(
     option: shared.OptionsOption = None,
     method: shared.MethodOption = shared.MethodName.auto,
     fights: shared.FightsOption = None,
-    precision: shared.PrecisionOption = 0.1,
+    precision: shared.PrecisionOption = PRECISION,
     seed: shared.SeedOption = None,
     threads: shared.ThreadsOption = None,
     scheduler: SchedulerOption = None,
@@ -37,21 +38,27 @@ def command(
     \b
     Examples:
       buckler sweep duel --vary Ragnar.dx=8..16
-      buckler sweep duel --vary shields.large.defense=0..4 --vary criticals=doubles,triples
+      buckler sweep duel --vary shields.large.defense=0..4 --vary "criticals=doubles,triples"
       buckler sweep cade-and-terek --vary Terek.combat=10..70:10 --chart terek.svg
     """
+    from buckler.analysis.sweep import Sweep, sweep
     from buckler.cli.work import Progress, work
-    from buckler.shown import Shown
 
     output = Output(json, format, chart, report, csv)
     loaded = shared.open_fight(fight, rules, option)
+    how = keywords(method, fights, precision, seed, threads)
 
-    def task(progress: Progress) -> Shown:
+    def task(progress: Progress) -> Sweep:
         from buckler.analysis.cluster import cluster
-        from buckler.analysis.sweep import sweep
 
-        how = keywords(method, fights, precision, seed, threads)
         with cluster(scheduler) as executor:
             return sweep(loaded, vary or (), **how, executor=executor, progress=progress)
 
-    output.show(work("Sweeping", task, resumes=True))
+    result = work("Sweeping", task, resumes=True)
+    varied = [fold(field).removeprefix("options.") for field in result.axes]
+    fixed = {key: f"--option {key}" for key in shared.parse_options(option)}
+    for key, flag in (fixed | ({"rules": "--rules"} if rules else {})).items():
+        if fold(key) in varied:
+            shared.warn(f"--vary sets {key} at every point, so {flag} had no effect")
+    warn_of_idle_flags(how, (point.result for point in result.points))
+    output.show(result)

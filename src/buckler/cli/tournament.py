@@ -49,8 +49,8 @@ def command(
 
     The rules are a fight file's own, or tft-block; a CSV needs --rules.
 
-    With two --rules, it also says who gains and who
-    loses. If it is stopped, the same command goes on from there.
+    With two --rules, it also says who gains and who loses. If it is stopped, the same command
+    goes on from there.
 
     \b
     Examples:
