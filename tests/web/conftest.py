@@ -114,6 +114,14 @@ def open_page(browser):
     assert found == []
 
 
+@pytest.fixture
+def start(server, open_page):
+    """Starts a fight from its file's text, with the referee's page open on it."""
+    from web.tracking import Game
+
+    return lambda fight, **look: Game(server, open_page, fight, **look)
+
+
 @pytest.fixture(scope="session")
 def audit():
     """Checks that a page has no serious finding by axe-core, and does not scroll sideways."""

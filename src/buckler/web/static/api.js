@@ -53,6 +53,8 @@ export async function call(method, url, body, { patience, signal, ...options } =
 export const get = (url, options) => call("GET", url, undefined, options);
 export const post = (url, body, options) => call("POST", url, body, options);
 
+export const encounterUrl = (id) => `/api/encounters/${encodeURIComponent(id)}`;
+
 /** Start an encounter from a fight file's text, and go to its tracker. */
 export async function startEncounter(fight) {
   const { id } = await post("/api/encounters", { fight });

@@ -4,30 +4,38 @@ import { h } from "./dom.js";
 
 const LEVELS = { CS: "Critical success", S: "Success", F: "Failure", CF: "Critical failure" };
 
-function matrixTable({ levels, rows, cell }) {
-  const heading = (level, scope, rolled) =>
-    h("th", { scope, class: level === rolled && "rolled" }, LEVELS[level] ?? level);
+/** `cells` are all that were rolled since a person last acted, and `cell` may be half rolled. */
+function matrixTable({ levels, rows, cell, cells }) {
+  const rolled = cells.length || !cell?.defense ? cells : [cell];
+  const heading = (level, scope, key) =>
+    h(
+      "th",
+      { scope, class: [...rolled, cell].some((each) => each?.[key] === level) && "rolled" },
+      LEVELS[level] ?? level,
+    );
   const outcome = (word, attack, defense) => {
-    const lit = cell?.attack === attack && cell.defense === defense;
+    const here = rolled.filter((each) => each.attack === attack && each.defense === defense);
+    const lit = here.length > 0;
     const open = cell?.attack === attack && !cell.defense;
+    const shown = here.at(-1)?.outcome ?? word;
+    const attackers = [...new Set(here.map(({ attacker }) => attacker))].join(", ");
     return h(
       "td",
-      {
-        class: [`outcome-${lit ? (cell.outcome ?? word) : word}`, lit && "lit", open && "open"],
-        "aria-current": lit && "true",
-      },
-      lit ? (cell.outcome ?? word) : word,
+      { class: [`outcome-${shown}`, lit && "lit", open && "open"], "aria-current": lit && "true" },
+      shown,
+      rolled.length > 1 && lit && h("small", { title: attackers }, attackers),
     );
   };
+  const caption = ["The matrix", "The last exchange"][rolled.length] ?? "The last exchanges";
   return h(
     "table.matrix",
-    h("caption.eyebrow", cell?.defense ? "The last exchange" : "The matrix"),
+    h("caption.eyebrow", caption),
     h(
       "thead",
       h(
         "tr",
         h("td.corner", "defense →", h("br"), "attack ↓"),
-        levels.map((level) => heading(level, "col", cell?.defense)),
+        levels.map((level) => heading(level, "col", "defense")),
       ),
     ),
     h(
@@ -35,7 +43,7 @@ function matrixTable({ levels, rows, cell }) {
       rows.map((row, place) =>
         h(
           "tr",
-          heading(levels[place], "row", cell?.attack),
+          heading(levels[place], "row", "attack"),
           row.map((word, column) => outcome(word, levels[place], levels[column])),
         ),
       ),

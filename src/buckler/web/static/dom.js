@@ -24,11 +24,16 @@ export function h(tag, ...children) {
   return element;
 }
 
-/** Replace an element's children. Focus stays on the control with the same data-key. */
+/** Replace an element's children. Focus and caret stay in the control with the same data-key. */
 export function fill(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  const { dataset, selectionStart, selectionEnd } = focused || {};
   element.replaceChildren(...present(children));
-  if (focused) $(`[data-key="${CSS.escape(focused)}"]`, element)?.focus({ preventScroll: true });
+  const twin = dataset?.key && $(`[data-key="${CSS.escape(dataset.key)}"]`, element);
+  if (twin) twin.focus({ preventScroll: true });
+  if (twin && selectionStart != null && twin.selectionStart != null) {
+    twin.setSelectionRange(selectionStart, selectionEnd);
+  }
   return element;
 }
 
@@ -47,6 +52,10 @@ export function toast(message, kind = "") {
   toastPlace().append(note);
   setTimeout(() => note.remove(), kind === "bad" ? 10000 : 4000);
 }
+
+/** An error that the page finds for itself, to be shown like a refusal by the server. */
+export const refusal = (message) =>
+  Object.assign(new Error(message), { status: 422, problems: [] });
 
 /** Show an error. One with no `status` is no refusal by the server, but a fault of the page's. */
 export function showFailure(error) {
@@ -171,6 +180,13 @@ export function pickFile(...values) {
   input.click();
 }
 
+/** Put `text` in an input as typing it would. */
+export function insertText(input, text) {
+  input.focus();
+  input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 const KEY_NAMES = { "-": ["−", "minus"], "+": ["+", "plus"], d: ["d", "d"], " ": ["␣", "space"] };
 
 /**
@@ -180,15 +196,12 @@ const KEY_NAMES = { "-": ["−", "minus"], "+": ["+", "plus"], d: ["d", "d"], " 
 export function numeric(input, keys = "") {
   input.inputMode = "numeric";
   const key = (text) => {
-    const onclick = () => {
-      input.focus();
-      input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
-      input.dispatchEvent(new Event("input", { bubbles: true }));
-    };
+    const onclick = () => insertText(input, text);
     // The input keeps the focus, and so the phone its keyboard.
     const onmousedown = (event) => event.preventDefault();
     const [sign, name] = KEY_NAMES[text];
-    return h("button", { onclick, onmousedown, tabindex: -1, "aria-label": `Type ${name}` }, sign);
+    const unfocused = { onmousedown, tabindex: -1, "data-repeats": true };
+    return h("button", { onclick, "aria-label": `Type ${name}`, ...unfocused }, sign);
   };
   return keys ? h("span.numeric", input, [...keys].map(key)) : input;
 }
@@ -213,6 +226,10 @@ export function percent(p) {
   if (p < 1 && p >= 0.9995) return ">99.9%";
   return `${Number((100 * p).toFixed(1))}%`;
 }
+
+export const touchScreen = () => matchMedia("(pointer: coarse)").matches;
+
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -1,22 +1,24 @@
 // The dialog that hands out player links, with their QR codes.
 
 import { call, get, post } from "./api.js";
-import { button, dialog, fill, h } from "./dom.js";
-import { fighterBoxes } from "./overrules.js";
+import { ask, button, dialog, fill, h } from "./dom.js";
+import { fighterBoxes } from "./ticks.js";
 
-export async function playerLinks(url, fighters) {
+export async function playerLinks(url, live) {
   const list = h("ul.links");
   const notice = h(
     "p.notice.warn",
     { hidden: true },
     "These links work only on this computer. For phones, start the server with: buckler serve --lan",
   );
-  const chosen = [];
   const boxes = h("div");
 
-  const card = ({ token, fighters: own, url: address, qr }) => {
-    const who = own.join(", ") || "Onlookers";
+  const card = ({ token, fighters: own, url: address, qr, absent }) => {
+    const who = own.join(", ") || (absent ? "A fighter who is not in this fight" : "Onlookers");
     const revoke = async () => {
+      const warning = "It stops working at once. A new link has to be scanned anew.";
+      const choice = { label: "Take it back", kind: "danger" };
+      if (!(await ask(`Take back the link for ${who}?`, warning, [choice]))) return;
       await call("DELETE", `${url}/links/${token}`);
       await refresh();
     };
@@ -43,13 +45,17 @@ export async function playerLinks(url, fighters) {
   const refresh = async (first) => {
     const links = await get(`${url}/links`);
     notice.hidden = links.every(({ shared }) => shared);
-    chosen.length = 0;
-    fill(boxes, fighterBoxes("The player answers for", fighters, chosen));
     fill(list, links.sort((a, b) => (b.token === first) - (a.token === first)).map(card));
   };
-  const make = async () => refresh((await post(`${url}/links`, { fighters: chosen })).token);
+  const untick = () => fill(boxes, fighterBoxes("The player answers for", live));
+  const make = async () => {
+    const { token } = await post(`${url}/links`, { fighters: boxes.firstChild.ids() });
+    untick();
+    await refresh(token);
+  };
 
   await refresh();
+  untick();
   const help = h(
     "p.muted.grow",
     "With no fighter ticked, the link only watches: put that one on the table's screen.",

@@ -1,7 +1,7 @@
 // The chance of winning, on request. It arrives when it is ready, and the prompt never waits for it.
 
 import { get } from "./api.js";
-import { $, fill, h, percent } from "./dom.js";
+import { $, button, capital, debounce, fill, h, percent } from "./dom.js";
 import { sideColors } from "./roster.js";
 
 /** A sample that never saw a thing happen has not shown it to be impossible. */
@@ -13,36 +13,53 @@ function chance(p, [low, high] = []) {
 
 export class Outlook {
   on = false;
-  #asking = false;
+  #request = null;
+  // Steps that follow each other quickly are not each worked out.
+  #askSoon = debounce(() => this.#ask(), 150);
 
   constructor(url, live) {
     Object.assign(this, { url, live, box: $("#outlook") });
   }
 
+  /** Show or hide it. True if it is shown. */
   toggle() {
     this.on = !this.on;
     this.box.hidden = !this.on;
+    this.#start();
+    return this.on;
+  }
+
+  /** Drop the request for an earlier moment, and ask for this one if it is wanted. */
+  update() {
+    this.#request?.abort();
+    for (const mark of document.querySelectorAll(".option .outlook")) fill(mark);
+    this.box.setAttribute("aria-busy", "true");
+    this.#askSoon();
+  }
+
+  #start() {
     fill(this.box, h("p.muted", "Working it out. The first time ever takes a little longer…"));
     this.update();
   }
 
-  async update() {
-    for (const mark of document.querySelectorAll(".option .outlook")) fill(mark);
-    this.box.setAttribute("aria-busy", "true");
-    if (!this.on || this.#asking) return;
-    this.#asking = true;
+  async #ask() {
+    if (!this.on) return;
     const asked = this.live.state;
-    const outlook = await get(`${this.url}/outlook`).catch((error) => error);
-    this.#asking = false;
-    if (this.live.state !== asked) return this.update();
-    if (outlook instanceof Error)
-      fill(this.box, h("p.muted", `No chances to show: ${outlook.message}`));
+    const { signal } = (this.#request = new AbortController());
+    const outlook = await get(`${this.url}/outlook`, { signal }).catch((error) => error);
+    if (signal.aborted) return;
+    if (outlook instanceof Error) this.#fail(outlook);
     else if (outlook.revision !== asked.revision) return;
-    else if (this.on) this.#show(outlook, asked);
+    else this.#show(outlook, asked);
     this.box.removeAttribute("aria-busy");
   }
 
-  #show({ method, win, fights, seed, interval, choices, best, close }, { fighters }) {
+  #fail({ message }) {
+    const again = button("Try again", () => this.#start(), { class: "small" });
+    fill(this.box, h("p.muted", `No chances to show. ${capital(message)}`), again);
+  }
+
+  #show({ method, win, fights, seed, interval, choices, best, close, note }, { fighters }) {
     const sampled = method === "sample";
     const colors = sideColors(fighters);
     const color = (side) =>
@@ -79,6 +96,7 @@ export class Outlook {
         ),
       ),
       size && h("p.legend", size),
+      note && h("p.legend", capital(note)),
     );
     for (const option of document.querySelectorAll(".option")) {
       const id = option.dataset.option;

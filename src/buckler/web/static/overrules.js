@@ -1,26 +1,17 @@
 // The referee's dialogs: each sends one overrule, which is one step that can be undone.
 
 import { get } from "./api.js";
-import { $, button, capital, dialog, fill, h } from "./dom.js";
+import { $, button, capital, dialog, fill, h, refusal } from "./dom.js";
 import { fieldInput, fieldInputs, problemText, showProblems } from "./fields.js";
 import { chooseSaved, freeName, sheetInputs } from "./fighters-form.js";
+import { sendTyped } from "./readings.js";
+import { fighterBoxes } from "./ticks.js";
 
 const field = (name, label, kind, more) => ({ path: [name], label, kind, ...more });
-const SIGHTS = { hidden: "Nothing", seen: "No numbers", open: "Everything" };
-
-/** Checkboxes for fighters, whose names are kept in the array `chosen`. */
-export function fighterBoxes(legend, fighters, chosen) {
-  const box = ({ name }) => {
-    const onchange = ({ target }) =>
-      target.checked ? chosen.push(name) : chosen.splice(chosen.indexOf(name), 1);
-    return h(
-      "label",
-      h("input", { type: "checkbox", checked: chosen.includes(name), onchange }),
-      name,
-    );
-  };
-  return h("fieldset.boxes", h("legend", legend), fighters.map(box));
-}
+const DICE = [
+  field("dice", "Dice or amount", "text", { help: "Such as 2d-1, or 7.", keys: "d+-" }),
+  field("faces", "Faces", "text", { help: "Leave it empty to have them rolled.", keys: " " }),
+];
 
 export class Overrules {
   constructor(url, live) {
@@ -31,56 +22,62 @@ export class Overrules {
     return this.live.send(`${this.url}/overrules`, { overrule });
   }
 
-  /** A dialog whose inputs are bound to `overrule`. */
-  #ask(title, label, overrule, content, options) {
+  /** A dialog that shows what is wrong with an overrule beside its inputs. */
+  dialog(title, content, options) {
     const onerror = (error) => {
-      if (!error.problems.length) return capital(error.message);
       const problems = error.problems.map((each) => ({ ...each, path: each.path.slice(2) }));
-      return showProblems(box, problems).map(problemText).join("\n");
+      const unplaced = showProblems(box, problems);
+      return problems.length ? unplaced.map(problemText).join("\n") : capital(error.message);
     };
-    const box = dialog(title, content, {
-      label,
-      submit: () => this.send(overrule),
-      onerror,
-      ...options,
-    });
+    const box = dialog(title, content, { onerror, ...options });
     return box;
   }
 
-  damage(...names) {
-    const ruling = { do: "damage", fighters: names };
-    const fields = [
-      field("dice", "Dice or amount", "text", { help: "Such as 2d-1, or 7." }),
-      field("faces", "Faces", "text", { help: "Leave it empty to have them rolled." }),
-      field("armor", "Armor stops some", "flag", { default: true }),
-    ];
-    this.#ask("Deal damage", "Deal it", ruling, [
-      fieldInputs(fields, ruling),
-      fighterBoxes("To", this.live.state.fighters, names),
-    ]);
+  #withDice(title, label, ruling, fields, ticked) {
+    const whom = fighterBoxes("To", this.live, ticked);
+    const submit = () =>
+      sendTyped(ruling.faces, (faces) => {
+        const fighters = whom.ids();
+        if (!fighters.length) throw refusal("Tick at least one fighter.");
+        return this.send({ ...ruling, faces, fighters, typed: true });
+      });
+    this.dialog(title, [fieldInputs(fields, ruling), whom], { label, submit });
+  }
+
+  damage(...ticked) {
+    const armor = field("armor", "Armor stops some", "flag", { default: true });
+    this.#withDice("Deal damage", "Deal it", { do: "damage" }, [...DICE, armor], ticked);
+  }
+
+  heal(...ticked) {
+    this.#withDice("Heal", "Heal it", { do: "heal" }, DICE, ticked);
   }
 
   modifier() {
-    const ruling = { do: "modifier", fighters: [] };
+    const ruling = { do: "modifier" };
     const fields = [
       field("name", "Name", "text", { help: "Such as darkness." }),
-      field("amount", "Amount", "number", { help: "Such as -2." }),
+      field("amount", "Amount", "number", { help: "Such as -2.", keys: "-" }),
       field("rolls", "Applies to", "choice", {
         default: "all",
         choices: { all: "all rolls", attack: "attack rolls", defense: "defense rolls" },
       }),
       field("rounds", "Rounds", "number", { help: "Empty: until you end it." }),
     ];
-    this.#ask("Add a modifier", "Add it", ruling, [
-      fieldInputs(fields, ruling),
-      fighterBoxes("On everyone, or only on", this.live.state.fighters, ruling.fighters),
-    ]);
+    const whom = fighterBoxes("On everyone, or only on", this.live);
+    this.dialog("Add a modifier", [fieldInputs(fields, ruling), whom], {
+      label: "Add it",
+      submit: () => this.send({ ...ruling, fighters: whom.ids() }),
+    });
   }
 
   note() {
     const ruling = { do: "note" };
     const text = field("text", "Note", "text", { help: "Players never see it." });
-    this.#ask("Write in the log", "Write it", ruling, fieldInputs([text], ruling));
+    this.dialog("Write in the log", fieldInputs([text], ruling), {
+      label: "Write it",
+      submit: () => this.send(ruling),
+    });
   }
 
   async add() {
@@ -88,97 +85,54 @@ export class Overrules {
     const { fighters } = this.live.state;
     const ruling = { do: "add" };
     const sheet = h(".stack");
-    const use = (table) => {
+    const use = (table, gear) => {
       const name = freeName(
         table.name,
         fighters.map((each) => each.name),
       );
       ruling.fighter = { side: fighters.at(-1)?.side, ...table, name };
+      ruling.gear = gear;
       fill(sheet, sheetInputs(form.fighter, ruling.fighter));
     };
     use({ name: "Newcomer", ...form.newcomer });
     const saved = button("Use a saved fighter", () =>
-      chooseSaved(form.game, ({ fighter }) => use(fighter)),
+      chooseSaved(form.game, ({ fighter, gear }) => use(fighter, gear)),
     );
     const hidden = fieldInput(field("hidden", "Hidden from the players", "flag"), ruling);
-    this.#ask("Add a fighter", "Add him", ruling, [sheet, h(".row.between", hidden, saved)], {
+    this.dialog("Add a fighter", [sheet, h(".row.between", hidden, saved)], {
+      label: "Add him",
+      submit: () => this.send(ruling),
       wide: true,
     });
   }
 
-  edit(fighter) {
-    const { name, auto, sight } = fighter;
-    const values = { ...fighter.fields };
-    const ruling = { do: "set", fighter: name, fields: {} };
-    const onchange = ({ path: [key], kind }) => {
-      const value = values[key] ?? (kind === "flag" ? false : "none");
-      if (value === (fighter.fields[key] ?? "none")) delete ruling.fields[key];
-      else ruling.fields[key] = value;
-    };
-    const fields = this.live.state.editable.map(({ name: key, kind, choices = [], help }) =>
-      field(key, fieldLabel(key), kind, {
-        help,
-        main: true,
-        choices: new Map(choices.map((it) => [String(it), it])),
-      }),
-    );
-    const atOnce = (overrule) => async () => {
-      box.close();
-      await this.send(overrule);
-    };
-    const sights = Object.entries(SIGHTS).map(([word, label]) =>
-      button(label, atOnce({ do: "sight", fighters: [name], sight: word }), {
-        "aria-pressed": String(word === sight),
-      }),
-    );
-    const actions = h(
-      ".row",
-      button("Acts now", atOnce({ do: "turn", fighter: name })),
-      button("Deal damage", () => (box.close(), this.damage(name))),
-      button(
-        auto ? "Take him off auto" : "Put him on auto",
-        atOnce({ do: "auto", fighters: [name], on: !auto }),
-      ),
-      button("Remove", atOnce({ do: "remove", fighters: [name] }), { class: "danger" }),
-    );
-    const submit = () => (Object.keys(ruling.fields).length > 0 ? this.send(ruling) : undefined);
-    const box = this.#ask(
-      name,
-      "Change",
-      ruling,
-      [
-        actions,
-        h("fieldset.boxes", h("legend", "What his foes' players see of him"), sights),
-        h(".sheet-fields", fieldInputs(fields, values, { onchange })),
-      ],
-      { wide: true, submit },
-    );
-    $(".sheet-fields input", box)?.select();
-    $(".sheet-fields input", box)?.focus();
-  }
-
   correct({ step, text, dice, faces }) {
-    const correction = { revision: this.live.state.revision, step, faces };
-    const submit = async () => {
-      const state = await this.live.send(`${this.url}/corrections`, correction);
-      if (state?.dropped.length) {
-        dialog("Some later answers were dropped", [
-          h(
-            "p",
-            "With the new dice they no longer meet the same questions. Undo brings them back.",
-          ),
-          h(
-            "ul",
-            state.dropped.map((each) => h("li", each)),
-          ),
-        ]);
+    const entered = { faces };
+    const send = async (chosen = "") => {
+      // After an undo, a step's number is given to whatever is done next.
+      const { revision } = this.live.state;
+      const lines = await get(`${this.url}/log?before=${step + 1}&steps=1`);
+      if (!lines.some((line) => line.step === step && line.text === text)) {
+        throw refusal("That roll has been undone or fixed meanwhile, so nothing was done.");
       }
+      const correction = { revision, step, faces: chosen, typed: true };
+      const { dropped, reasons } = await this.live.send(`${this.url}/corrections`, correction);
+      if (dropped.length) showDropped(dropped, reasons);
     };
-    const input = fieldInputs([field("faces", `The faces of ${dice}`, "text")], correction);
-    dialog("Correct a roll", [h("p.muted", text), input], { submit, label: "Correct it" });
+    const label = `The faces of ${dice}`;
+    const input = fieldInputs([field("faces", label, "text", { keys: " " })], entered);
+    this.dialog("Correct a roll", [h("p.muted", text), input], {
+      label: "Correct it",
+      submit: () => sendTyped(entered.faces, send),
+    });
     $("input", input).select();
   }
 }
 
-const fieldLabel = (key) =>
-  capital(key.replace(/[._]/g, " ").replace(/\b(st|dx|pa|dv)\b/, (word) => word.toUpperCase()));
+function showDropped(dropped, reasons) {
+  const items = dropped.map((each, place) => h("li", each, h("p.muted", capital(reasons[place]))));
+  dialog("Some later steps were dropped", [
+    h("ul.list", items),
+    h("p.muted", "Undo takes back the correction, and restores them."),
+  ]);
+}

@@ -1,56 +1,9 @@
 // The question at hand: a choice with its odds, a roll, or the end.
 
-import { $, attempt, button, capital, dialog, fill, h, keyed, percent } from "./dom.js";
-import { fieldInputs } from "./fields.js";
-
-const WORDS = {
-  note: { label: "What he does", kind: "text" },
-  modifier: { label: "Modifier", kind: "number", default: 0 },
-  from: {
-    label: "From",
-    kind: "choice",
-    default: "front",
-    choices: { front: "the front", side: "the side", rear: "the rear" },
-  },
-  extra_dice: { label: "Extra damage dice", kind: "number", default: 0 },
-  cost: { label: "Beats lost", kind: "number" },
-  health_cost: { label: "Health that it costs", kind: "number", default: 0 },
-  unseen: { label: "Unseen", kind: "flag" },
-  no_cover: { label: "No shield or cover", kind: "flag" },
-  check: { label: "It needs a roll", kind: "flag" },
-};
-
-const wordInputs = (names, word) =>
-  fieldInputs(
-    Object.entries(WORDS)
-      .filter(([name]) => names.includes(name))
-      .map(([name, field]) => ({ path: [name], ...field })),
-    word,
-  );
-
-function refereesWord(names, word) {
-  if (!names.length) return null;
-  const onclick = (event) => {
-    // Once a word is given it stays in view, so that it cannot be sent unnoticed.
-    if (details.open && !Object.keys(word).length) return;
-    event.preventDefault();
-    details.open = true;
-    $("input, select", details).focus();
-  };
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" || !event.target.matches("input, select")) return;
-    event.preventDefault();
-    focusPrompt();
-  };
-  const key = h("kbd", { "aria-hidden": "true" }, "W");
-  const details = h(
-    "details.word",
-    { onkeydown },
-    h("summary", { "aria-keyshortcuts": "W", onclick }, "The referee's word ", key),
-    wordInputs(names, word),
-  );
-  return details;
-}
+import { $, attempt, button, capital, fill, h, insertText, keyed } from "./dom.js";
+import { numeric, percent, refusal, signed, toast, touchScreen } from "./dom.js";
+import { sendTyped } from "./readings.js";
+import { refereesWord, somethingElse } from "./word.js";
 
 function oddsBar({ outcomes, success }) {
   const parts = outcomes ? Object.entries(outcomes) : [["success", success]];
@@ -60,30 +13,22 @@ function oddsBar({ outcomes, success }) {
   return shown.length > 0 && h("span.odds", { "aria-hidden": "true" }, shown.map(part));
 }
 
-function decision({ fighter, options }, send) {
-  const word = {};
+function decision({ fighter, options }, { word }, send) {
   const costsDiffer = options.some(({ cost }) => cost !== options[0].cost);
-  const other = (option) => {
-    const said = {};
-    const revision = Number($("#turn").dataset.revision);
-    const submit = () => send.now({ ...said, answer: option.id }, { revision });
-    dialog(
-      `${fighter} does something else`,
-      [wordInputs(option.words, said), h("p.muted", capital(option.summary))],
-      { submit, label: "Spend the turn" },
-    );
-  };
   const choice = (option, place) => {
     const choose = () =>
-      option.words?.includes("note") ? other(option) : send({ ...word, answer: option.id });
+      option.id === "other"
+        ? somethingElse(fighter, option, word, send.now)
+        : send({ ...word, answer: option.id });
     const bar = option.odds && option.id !== "other" && oddsBar(option.odds);
     const key = place < 10 && String((place + 1) % 10);
     return h(
       "button.option",
       {
-        onclick: choose,
+        onclick: attempt(choose),
         class: (option.id === "other" || !option.summary) && "plain",
         "data-option": option.id,
+        "data-key": option.id,
         "aria-keyshortcuts": key,
       },
       key && h("kbd", { "aria-hidden": "true" }, key),
@@ -103,10 +48,10 @@ function decision({ fighter, options }, send) {
       ),
     );
   };
-  const words = options.flatMap(({ words = [] }) => (words.includes("note") ? [] : words));
+  const words = options.flatMap(({ id, words = [] }) => (id === "other" ? [] : words));
   return [
     h(".options", { onkeydown: moveByArrow }, options.map(choice)),
-    refereesWord(words, word),
+    refereesWord(words, word, focusPrompt),
   ];
 }
 
@@ -122,29 +67,37 @@ function moveByArrow(event) {
   event.target[`${toward}ElementSibling`]?.focus();
 }
 
-function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, send) {
-  const word = {};
+function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, entered, send) {
+  const { word } = entered;
+  const submit = h("button.primary", { type: "submit", "data-key": "submit" });
+  const oninput = () => {
+    entered.faces = input.value;
+    submit.textContent = input.value.trim() ? "Enter" : "Roll";
+  };
   const input = h("input", {
     id: "faces",
-    inputmode: "numeric",
+    value: entered.faces,
+    oninput,
     autocomplete: "off",
     "aria-describedby": "faces-hint refusal",
+    "data-key": "faces",
   });
+  oninput();
   const onsubmit = (event) => {
     event.preventDefault();
     send({ ...word, answer: input.value });
   };
-  const one = dice.startsWith("1d");
-  const hint = one
-    ? "Type the number"
-    : facesMatter
-      ? "Type the faces, such as 223"
-      : "Type the faces or their total";
-  const submit = h("button.primary", { type: "submit" }, "Roll");
-  input.addEventListener(
-    "input",
-    () => (submit.textContent = input.value.trim() ? "Enter" : "Roll"),
-  );
+  const rollAll = () => {
+    if (input.value.trim()) return send.refuse("Enter the dice that you typed, or delete them.");
+    return send({ ...word, answer: "roll" });
+  };
+  const [count] = dice.split("d").map(Number);
+  const hint =
+    count === 1
+      ? "Type the number"
+      : facesMatter
+        ? `Type the faces, such as ${"2".repeat(count - 1)}3`
+        : "Type the faces or their total";
   return h(
     "form.stack",
     { onsubmit },
@@ -153,67 +106,105 @@ function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, send) 
       h(
         "label.dice",
         { for: "faces" },
-        h("b", dice, add ? `${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""),
+        h("b", dice, add ? signed(add) : ""),
         goal != null && h("small", `against ${goal}`),
       ),
-      input,
+      numeric(input, count > 1 ? " " : ""),
       submit,
-      keyed("R", "Roll the exchange", () => send({ ...word, answer: "roll" })),
+      keyed("R", "Roll the exchange", rollAll),
     ),
     h(
       "p.muted",
       { id: "faces-hint" },
-      `${hint}${add ? `, before the ${add < 0 ? "−" : "+"}${Math.abs(add)}` : ""}. Leave it empty to have it rolled.`,
+      `${hint}${add ? `, before the ${signed(add)}` : ""}. Leave it empty to have it rolled.`,
     ),
-    refereesWord(words, word),
+    refereesWord(words, word, () => input.focus()),
   );
 }
 
-let drawn = null;
+/** What is asked of whom. It leaves out names and odds, which an overrule can change. */
+function gist({ id, round, beat, pending, fighters }) {
+  const who = (name) => fighters.find((each) => each.name === name)?.id;
+  const { kind, purpose, dice, fighter, foe } = pending;
+  return JSON.stringify([id, round, beat, kind, purpose, dice, who(fighter), who(foe)]);
+}
 
-export function showPrompt({ pending, revision, round, beat }, colors, toServer, referee) {
+/** What has been entered for the question on the screen. It outlasts changes made elsewhere. */
+let entered = null;
+
+/** Sends an answer, and shows a refusal under the question. Its `now` throws one instead. */
+function sender(question, notice, toServer) {
+  const now = (reply) =>
+    sendTyped(reply.answer, async (answer) => {
+      if (entered.question !== question) {
+        throw refusal("The fight has moved on to another question, so nothing was done.");
+      }
+      const sent = Object.assign(entered, { sent: true });
+      await toServer({ ...reply, answer, typed: true }).finally(() => (sent.sent = false));
+      // The next question may be just like this one.
+      if (entered === sent) sent.clear();
+    });
+  const refuse = (message) => {
+    if (!notice.isConnected) return toast(message, "bad");
+    Object.assign(notice, { textContent: message, hidden: false });
+    $("#faces")?.select();
+  };
+  const send = attempt((reply) =>
+    now(reply).catch((error) => {
+      if (error.status !== 422) throw error;
+      refuse(error.message);
+    }),
+  );
+  return Object.assign(send, { now, refuse });
+}
+
+export function showPrompt(state, colors, toServer, referee) {
+  const { pending, revision } = state;
+  const [box, question, before] = [$("#prompt"), gist(state), entered];
   $("#turn").dataset.revision = revision;
   $("#turn").style.setProperty("--side", colors.get(pending.fighter) ?? "var(--gold)");
-  // A change elsewhere that leaves the question as it was must not wipe what is being typed.
-  const question = JSON.stringify([round, beat, pending]);
-  if (question === drawn) return;
-  drawn = question;
-
-  const box = $("#prompt");
-  const answer = (...values) => {
-    drawn = null;
-    return toServer(...values);
+  const same = question === before?.question;
+  if (!same) entered = { question, faces: "", word: {} };
+  if (!same && before?.faces.trim() && !before.sent) {
+    toast(`The question changed before ${before.faces.trim()} was entered.`);
+  }
+  entered.clear = () => {
+    entered = null;
+    showPrompt(state, colors, toServer, referee);
   };
-  const refusal = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
-  const send = attempt(async (given) => {
-    try {
-      await answer(given);
-    } catch (error) {
-      if (error.status !== 422) throw error;
-      Object.assign(refusal, { textContent: capital(error.message), hidden: false });
-      $("#faces")?.select();
-    }
-  });
-  send.now = answer;
-  const idle =
-    [document.body, null].includes(document.activeElement) || box.contains(document.activeElement);
+  if (entered.drawn === (entered.drawn = JSON.stringify(pending))) return;
+
+  const notice = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
+  const send = sender(question, notice, toServer);
+  const focused = document.activeElement;
+  const idle = [document.body, null].includes(focused) || box.contains(focused);
   $("#question").textContent = pending.text;
   $("#turn").dataset.kind = pending.kind;
+  if (!same) box.replaceChildren();
   fill(
     box,
     pending.paused &&
       h(
         ".row",
         h("p.notice.warn.grow", "Tactics have played a long while without an end."),
-        button("Play on", () => answer("")),
+        button("Play on", () => send({ answer: "" })),
       ),
-    pending.kind === "decision" && decision(pending, send),
-    pending.kind === "roll" && roll(pending, send),
+    pending.kind === "decision" && decision(pending, entered, send),
+    pending.kind === "roll" && roll(pending, entered, send),
     pending.kind === "end" && referee?.afterTheEnd(),
-    refusal,
+    notice,
   );
-  // A phone's keyboard would cover the fight each time.
-  if (idle && !matchMedia("(pointer: coarse)").matches) focusPrompt();
+  if ((idle || before?.sent) && !box.contains(document.activeElement)) focusPrompt();
 }
 
-export const focusPrompt = () => $("#faces, .option")?.focus({ preventScroll: true });
+export function focusPrompt() {
+  // A phone's keyboard would cover the fight each time.
+  if (!touchScreen()) $("#faces, .option")?.focus({ preventScroll: true });
+}
+
+/** Type into the field for dice. False if the question has none. */
+export function typeDice(text) {
+  const input = $("#faces");
+  if (input) insertText(input, text);
+  return Boolean(input);
+}

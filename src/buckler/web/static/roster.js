@@ -1,6 +1,6 @@
 // The fighters, side by side: health, conditions and numbers, as far as the state tells them.
 
-import { button, h } from "./dom.js";
+import { button, h, signed } from "./dom.js";
 
 /** Each fighter's color, by name: one for each side. */
 export function sideColors(fighters) {
@@ -38,7 +38,7 @@ function fighterCard(fighter, pending, referee) {
   );
   const edit = {
     class: "name",
-    "data-key": `fighter ${fighter.number}`,
+    "data-key": `fighter ${fighter.id}`,
     "aria-label": `Overrule ${name}`,
   };
   return h(
@@ -69,7 +69,7 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
   const blocks = [...sides].map(([side, members]) => {
     const auto = members.every((each) => each.auto);
     const toggle = () =>
-      referee.overrule({ do: "auto", fighters: members.map(({ name }) => name), on: !auto });
+      referee.overrule({ do: "auto", fighters: members.map(({ id }) => id), on: !auto });
     return h(
       ".side",
       { "--side": colors.get(members[0].name) },
@@ -94,9 +94,21 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
   return [blocks, modifiers.length > 0 && modifierList(modifiers, referee)];
 }
 
+/** The modifiers in a line, for screens on which their list is far from the question. */
+export const modifierChips = ({ modifiers }) =>
+  modifiers.map(({ name, amount, rolls, fighters }) =>
+    h(
+      "li.chip.warn",
+      `${name} ${signed(amount)}`,
+      rolls !== "all" && ` to ${rolls}`,
+      fighters.length > 0 && ` on ${fighters.join(", ")}`,
+    ),
+  );
+
 function modifierList(modifiers, referee) {
-  const row = ({ name, amount, rolls, fighters, last_round: last }) => {
-    const end = () => referee.overrule({ do: "end-modifier", name });
+  const row = ({ id, name, amount, rolls, fighters, last_round: last }) => {
+    const end = () => referee.overrule({ do: "end-modifier", id });
+    const label = `End ${name}${fighters.length ? ` on ${fighters.join(", ")}` : ""}`;
     const reach = [
       `${rolls} rolls`,
       fighters.join(", ") || "everyone",
@@ -106,10 +118,10 @@ function modifierList(modifiers, referee) {
       "li.fighter.row",
       h(
         ".grow",
-        h("b", `${name} ${amount < 0 ? "−" : "+"}${Math.abs(amount)}`),
+        h("b", `${name} ${signed(amount)}`),
         h("p.gear", reach.filter(Boolean).join(" · ")),
       ),
-      referee && button("End", end, { class: ["quiet", "small"], "aria-label": `End ${name}` }),
+      referee && button("End", end, { class: ["quiet", "small"], "aria-label": label }),
     );
   };
   return h(

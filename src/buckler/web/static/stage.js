@@ -1,45 +1,22 @@
 // What the referee's tracker and a player's view share: drawing a state, and answering its prompt.
 
 import { board } from "./board.js";
-import { $, fill, h } from "./dom.js";
+import { $, capital, fill, h } from "./dom.js";
 import { Live } from "./live.js";
 import { Log } from "./log.js";
+import { directPresses, holdDice } from "./presses.js";
 import { showPrompt } from "./prompt.js";
-import { roster, sideColors } from "./roster.js";
+import { modifierChips, roster, sideColors } from "./roster.js";
 
-const DOUBLE_CLICK = 450;
-
-// The next prompt is drawn within a double click, so its second half would answer that one too.
-function ignoreDoubleClicks() {
-  let last = -Infinity;
-  const touch = matchMedia("(pointer: coarse)");
-  const filter = (event) => {
-    if (!event.detail || !event.target.closest("button")) return;
-    const soon = event.timeStamp - last < DOUBLE_CLICK;
-    if (event.detail === 2 || (soon && (event.detail > 2 || touch.matches))) {
-      event.stopPropagation();
-      event.preventDefault();
-    } else last = event.timeStamp;
-  };
-  addEventListener("click", filter, true);
-}
-
-/** A key presses the button that names it in aria-keyshortcuts. */
-function pressByKey(event) {
-  const { target, key } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
-  // Dice are digits, so letters stay keys while the dice are being typed.
-  const typing = target.matches("select, input:not([type=checkbox])");
-  if (typing && !(target.id === "faces" && /^[a-z?]$/i.test(key))) return;
-  const button = key.length === 1 && $(`[aria-keyshortcuts="${CSS.escape(key.toUpperCase())}"]`);
-  if (button) event.preventDefault();
-  if (button && !event.repeat) button.click();
-}
-
-function clock({ round, beat, order }, colors) {
+function clock({ round, beat, order, approach }, colors) {
   const next = order.slice(0, 8).map((name) => h("li", { "--side": colors.get(name) }, name));
   return [
-    h("p.round", `Round ${round}`, beat && h("span", ` · beat ${beat}`)),
+    h(
+      "p.round",
+      `Round ${round}`,
+      beat && h("span", ` · beat ${beat}`),
+      approach > 0 && h("span", " · closing in"),
+    ),
     order.length > 0 &&
       h(
         "ol.order",
@@ -50,40 +27,53 @@ function clock({ round, beat, order }, colors) {
   ];
 }
 
-function trouble(error) {
-  const text =
+/** Say why the state cannot be had. `gone` has the words for each status that waiting will not mend. */
+function showTrouble(error, gone) {
+  const [title, advice] = gone[error?.status] ?? [];
+  const passing =
     error?.status === 0
       ? "The server does not answer. Nothing is lost; trying again…"
-      : error?.message;
-  const notice = $("#trouble");
-  if (notice.textContent !== (text ?? "")) notice.textContent = text ?? "";
-  notice.hidden = !error;
+      : capital(error?.message ?? "");
+  // An alert is read aloud again whenever its text is set.
+  const say = (element, text = "") => element.textContent === text || (element.textContent = text);
+  say($("#trouble"), title ? "" : passing);
+  say($("#gone h1"), title);
+  say($("#gone p"), advice);
+  $("#trouble").hidden = !error || Boolean(title);
+  $("#gone").hidden = !title;
+  $("#fight").hidden = Boolean(title);
+  if (title) document.title = `${title} · buckler`;
+}
+
+function showWaiting(waiting) {
+  $("#turn").classList.toggle("waiting", waiting);
+  holdDice(waiting);
 }
 
 /**
  * Follow the state at `url`, and send answers to `steps`. `shown` is called with each state.
  * The `referee` adds his controls: see roster.js, prompt.js and log.js.
  */
-export function follow({ url, steps, shown, referee }) {
+export function follow({ url, steps, shown, gone, referee }) {
   const log = new Log($("#log"), $("#recap"), referee);
-  const answer = (given, more) => live.send(steps, { answer: given, ...more });
+  const answer = (given) => live.send(steps, { answer: given }, { exact: true });
   const show = (state) => {
     const colors = sideColors(state.fighters);
     $("#stage").hidden = false;
     fill($("#clock"), clock(state, colors));
+    fill($("#in-force"), modifierChips(state));
     fill($("#roster"), roster(state, colors, referee));
     $("#board").hidden = !fill($("#board"), board(state, colors)).hasChildNodes();
     showPrompt(state, colors, answer, referee);
     log.show(state.log);
     shown(state);
   };
-  const live = new Live(url, show, trouble);
-  ignoreDoubleClicks();
-  addEventListener("keydown", pressByKey);
-  // Enter held down would answer one prompt after another.
-  addEventListener(
-    "keydown",
-    (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
-  );
+  const trouble = (error) => {
+    const back = !error && !$("#gone").hidden;
+    showTrouble(error, gone);
+    if (back && live.state) shown(live.state);
+  };
+  const live = new Live(url, { show, trouble, waiting: showWaiting, player: !referee });
+  directPresses();
   return live;
 }

@@ -1,9 +1,10 @@
 // The referee's tracker: the shared stage, with his tools around it.
 
-import { get } from "./api.js";
-import { $, button, dialog, fill, h, keyed } from "./dom.js";
+import { encounterUrl, get } from "./api.js";
+import { $, button, dialog, fill, h, keyed, showFailure } from "./dom.js";
+import { editFighter } from "./fighter-dialog.js";
 import { playerLinks } from "./links.js";
-import { encounterUrl, exportLink, rename, secondFight } from "./manage.js";
+import { exportLink, rename, secondFight } from "./manage.js";
 import { Outlook } from "./outlook.js";
 import { Overrules } from "./overrules.js";
 import { focusPrompt } from "./prompt.js";
@@ -17,7 +18,7 @@ const KEYS = [
   ["U, Y", "Undo, redo."],
   ["F", "Go to the fighters. Enter on a name overrules anything about him."],
   ["L", "Go to the last roll in the log, to correct it."],
-  ["D, M, N, A", "Deal damage, add a modifier, write a note, add a fighter."],
+  ["D, H, M, N, A", "Deal damage, heal, add a modifier, write a note, add a fighter."],
   ["C", "Show or hide the chance of winning and the best choice."],
   ["P", "Player links."],
   ["Esc", "Back to the question."],
@@ -26,7 +27,7 @@ const KEYS = [
 const url = encounterUrl(location.pathname.split("/").at(-1));
 const referee = {
   overrule: (overrule) => overrules.send(overrule),
-  editFighter: (fighter) => overrules.edit(fighter),
+  editFighter: (fighter) => editFighter(fighter, overrules),
   correct: (line) => overrules.correct(line),
   earlier: (step) => get(`${url}/log?before=${step}`),
   afterTheEnd: () =>
@@ -37,19 +38,26 @@ const referee = {
       h("a.button", { href: "/" }, "All fights"),
     ),
 };
-const live = follow({ url, steps: `${url}/steps`, shown, referee });
+const gone = {
+  401: ["This page is the referee's", "Open the address that buckler serve printed."],
+  404: [
+    "There is no such encounter",
+    "It may have been deleted. Those that are saved are under Fights.",
+  ],
+};
+const live = follow({ url, steps: `${url}/steps`, shown, gone, referee });
 const overrules = new Overrules(url, live);
 const outlook = new Outlook(url, live);
 
 function shown(state) {
   showTitle(state);
-  showTools();
+  showTools(state);
   outlook.update();
 }
 
-function showTitle({ title, rules, id }) {
+function showTitle({ title, rules, rules_label: label, id }) {
   $("#title").textContent = title;
-  $("#subtitle").textContent = `${rules} · ${id}`;
+  $("#subtitle").textContent = `${label ?? rules} · ${id}`;
   document.title = `${title} · buckler`;
 }
 
@@ -69,49 +77,58 @@ function more() {
       ),
     ),
     h(
-      "dl.keys",
+      "dl.terms",
       KEYS.map(([keys, what]) => [h("dt", keys), h("dd", what)]),
     ),
   ]);
 }
 
-function showTools() {
-  const { can_undo: canUndo, can_redo: canRedo, fighters } = live.state;
-  const chances = () => {
-    outlook.toggle();
-    showTools();
-  };
-  fill(
-    $("#tools"),
-    h(
-      ".group",
-      keyed("U", "Undo", () => live.send(`${url}/undo`), { disabled: !canUndo }),
-      keyed("Y", "Redo", () => live.send(`${url}/redo`), { disabled: !canRedo }),
-    ),
-    h(
-      ".group",
-      keyed("D", "Damage", () => overrules.damage()),
-      keyed("M", "Modifier", () => overrules.modifier()),
-      keyed("N", "Note", () => overrules.note()),
-      keyed("A", "Add", () => overrules.add(), { "aria-label": "Add a fighter" }),
-    ),
-    h(
-      ".group",
-      keyed("C", "Chances", chances, { "aria-pressed": String(outlook.on) }),
-      keyed("P", "Players", () => playerLinks(url, fighters)),
-      keyed("?", "More", more),
-    ),
-    keyed("F", "Fighters", () => $(".fighter .name")?.focus(), { hidden: true }),
-    keyed("L", "Log", () => [...document.querySelectorAll("#log li button")].at(-1)?.focus(), {
-      hidden: true,
-    }),
-  );
+/** Each press is a step of its own, however quickly it follows the last. */
+const travel = (key, label, way) =>
+  keyed(key, label, () => void live.send(`${url}/${way}`).catch(showFailure), {
+    "data-repeats": true,
+  });
+
+// The tools are made once: a button that is replaced while it is held down gets no click.
+const undo = travel("U", "Undo", "undo");
+const redo = travel("Y", "Redo", "redo");
+const chances = keyed(
+  "C",
+  "Chances",
+  () => chances.setAttribute("aria-pressed", outlook.toggle()),
+  {
+    "aria-pressed": "false",
+  },
+);
+const tools = [
+  h(".group", undo, redo),
+  h(
+    ".group",
+    keyed("D", "Damage", () => overrules.damage()),
+    keyed("H", "Heal", () => overrules.heal()),
+    keyed("M", "Modifier", () => overrules.modifier()),
+    keyed("N", "Note", () => overrules.note()),
+    keyed("A", "Add", () => overrules.add(), { "aria-label": "Add a fighter" }),
+  ),
+  h(
+    ".group",
+    chances,
+    keyed("P", "Players", () => playerLinks(url, live)),
+    keyed("?", "More", more),
+  ),
+  keyed("F", "Fighters", () => $(".fighter .name")?.focus(), { hidden: true }),
+  keyed("L", "Log", () => [...document.querySelectorAll("#log li button")].at(-1)?.focus(), {
+    hidden: true,
+  }),
+];
+
+function showTools(state) {
+  undo.disabled = !state.can_undo;
+  redo.disabled = !state.can_redo;
+  if (!undo.isConnected) fill($("#tools"), tools);
 }
 
-addEventListener("keydown", ({ key }) => key === "Escape" && !$("dialog[open]") && focusPrompt());
+const backToQuestion = () => !$("dialog[open]") && focusPrompt();
+addEventListener("keydown", ({ key }) => key === "Escape" && backToQuestion());
 // A dialog gives the focus back to whatever opened it, but the next thing to do is to answer.
-addEventListener(
-  "close",
-  () => !$("dialog[open]") && !matchMedia("(pointer: coarse)").matches && focusPrompt(),
-  true,
-);
+addEventListener("close", backToQuestion, true);
