@@ -139,7 +139,8 @@ def test_every_offered_variable_names_a_real_field(server, name):
     assert len(variables) > 10
     for each in variables:
         points = grid(read_axes({each["field"]: each["values"]}))
-        assert any(not isinstance(fight_at(fight, point), str) for point in points), each
+        legal = [not isinstance(fight_at(fight, point), str) for point in points]
+        assert any(legal) if ".." in each["values"] else all(legal), each
 
 
 def test_rules_are_saved_whole_and_never_replaced_unasked(server):

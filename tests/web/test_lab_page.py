@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from buckler.analysis.analyze import analyze
 from buckler.files.fight import load_fight, parse_fight, revise
 from buckler.files.rules import parse_rules
-from buckler.files.shelf import example_fights
+from buckler.files.shelf import example_fights, example_rules
 from buckler.reports.figures import percent
 
 ROW = ["hit", "block", "hit", "double"]
@@ -272,3 +272,32 @@ def test_a_bench_kept_in_the_first_format_opens(server, open_page):
     expect(page.locator(".matrix .changed")).to_have_count(1)
     pinned = wins(revise(load_fight("duel"), changes={"matrix.S": ROW}))
     expect(shown(page, "baseline")).to_have_text(pinned, **FIRST)
+
+
+def test_faults_can_be_mended_as_text_and_edits_undone_in_part(server, open_page):
+    page = open_page(f"{server.url}/lab", phone=True, expected="422")
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.get_by_label("Parry DX").tap()
+    page.get_by_role("button", name="Type minus").first.tap()
+    expect(page.locator("#problems")).to_contain_text("whole number")
+    press(page, "Edit as text")
+    text = page.get_by_label("The fight file")
+    text.fill(text.input_value().replace('"-"', "-2").replace("dx = 12", "dx = 15"))
+    press(page, "Use this")
+    expect(page.get_by_label("Parry DX")).to_have_value("-2")
+    press(page, "Undo the edits")
+    press(page, "Only the rules")
+    expect(page.locator("#edits li")).to_have_text(["Ragnar, DX: 12 → 15"])
+
+    press(page, "Gear")
+    tables = page.locator("#gear .scroll")
+    assert tables.evaluate_all("all => all.map(it => it.scrollWidth - it.clientWidth)") == [0] * 3
+
+    page.get_by_label("Entrants").select_option("roster")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Choose a file")
+    chooser.value.set_files(example_rules()["tuned-block"])
+    expect(page.locator("#tournament")).to_contain_text("tuned-block.toml")
+    press(page, "Run the tournament")
+    expect(page.get_by_role("dialog")).to_contain_text("is a rules file")
+    expect(page.get_by_role("dialog")).not_to_contain_text("--")

@@ -1,5 +1,6 @@
 """What the lab's editors show: the base's matrix and gear, and what is wrong with the edits."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import get_args
 
@@ -13,7 +14,7 @@ from buckler.files.writing import differences, fight_document, rules_text
 from buckler.games import game_of
 from buckler.games.card import card_of
 from buckler.games.lab import lab_of
-from buckler.games.schema import BaseRules, Document, Fight
+from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.reports.figures import listed
 from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
 from buckler.web.forms import FightForm, FormField, form_fields
@@ -132,10 +133,12 @@ def _variables(
     sheet = [it for it in form.fighter if it.main and it.path != ["count"]]
     first = 0
     for table in fields["fighters"][:_SWEPT_FIGHTERS]:
-        values = fight.fighters[first].model_dump(mode="json")
-        offer(table["name"], f"{table['name']}.", sheet, values)
+        fighter = fight.fighters[first]
+        own = [_for_all(it, fight.rules, [fighter]) for it in sheet]
+        offer(table["name"], f"{table['name']}.", own, fighter.model_dump(mode="json"))
         first += table.get("count", 1)
-    offer("Everyone", "*.", sheet, fight.fighters[0].model_dump(mode="json"))
+    shared = [_for_all(it, fight.rules, fight.fighters[:_SWEPT_FIGHTERS]) for it in sheet]
+    offer("Everyone", "*.", shared, fight.fighters[0].model_dump(mode="json"))
     whole, slots = dump(fight.rules), gear_slots(fight.rules).items()
     offer("Options", "", form.options, whole["options"])
     for each in gear:
@@ -146,6 +149,20 @@ def _variables(
             if name in carried and "." not in name:
                 offer("Gear that is carried", f"{each.table}.{name}.", each.columns, piece)
     return found
+
+
+def _for_all(field: FormField, rules: BaseRules, fighters: Sequence[BaseFighter]) -> FormField:
+    """A field without the choices that one of the fighters cannot take, which a sweep refuses."""
+    faults = game_of(rules).schema.faults
+    choices = {
+        word: label
+        for word, label in field.choices.items()
+        if "," not in word
+        and not any(
+            any(faults(rules, it.model_copy(update={field.path[0]: word}))) for it in fighters
+        )
+    }
+    return field.model_copy(update={"choices": choices})
 
 
 def _values(field: FormField, value: object) -> str:

@@ -59,6 +59,10 @@ def _fight_edits(fight: Fight, opened: Document) -> Iterator[str]:
     try:
         first = fight_from(opened)
     except FileError:
+        # The rules that it was opened under are gone or changed.
+        assert fight.origin
+        if any(fight.origin.document.get(it) != opened.get(it) for it in ("fighters", "approach")):
+            yield "the fighters"
         return
     if fight.approach != first.approach:
         yield f"approach rounds: {_change(fight.approach, first.approach)}"

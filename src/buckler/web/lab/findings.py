@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 from buckler.analysis.results import Progress
 from buckler.analysis.standings import Tournament
 from buckler.analysis.sweep import Sweep
-from buckler.errors import BucklerError
+from buckler.reports.drawing import ChartError
 from buckler.reports.results import html_of, svg_of, text_of
 from buckler.reports.spreadsheet import csv_text
 from buckler.web.lab.stages import Report, stages
@@ -42,6 +42,6 @@ def work_out(work: Work, *, progress: Report) -> Findings:
         "html": text_of(result, "html"),
     }
     # A chart that cannot be drawn does not cost the rest.
-    with suppress(BucklerError):
+    with suppress(ChartError):
         parts["svg"] = svg_of(result)
     return Findings(result.summary, parts)

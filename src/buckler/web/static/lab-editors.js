@@ -120,8 +120,10 @@ function gearRow({ table, columns, pieces }, name, onchange) {
       label: `${name}: ${column.label}`,
       default: added ? undefined : valueAt(pieces[name], column.path),
       main: true,
+      keys: column.kind === "text" ? "d+-" : column.keys,
     };
-    return h("td", fieldInput(field, fields, { onchange: edited(onchange) }));
+    const input = fieldInput(field, fields, { onchange: edited(onchange) });
+    return h("td", { class: column.kind, "data-label": column.label }, input);
   });
   const remove = async () => {
     const choice = { label: "Remove it", kind: "danger" };

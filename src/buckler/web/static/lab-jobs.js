@@ -25,11 +25,7 @@ async function result(job, url) {
   // The server has escaped every name in it.
   const report = new DOMParser().parseFromString(html, "text/html").body.firstElementChild;
   const chart = job.files.includes("svg")
-    ? h(
-        ".scroll",
-        { tabindex: 0 },
-        signedImage(h("img.chart", { alt: job.summary }), `${url}/result.svg`),
-      )
+    ? signedImage(h("img.chart", { alt: job.summary }), `${url}/result.svg`)
     : h("p.notice.warn", "The chart could not be drawn.");
   const links = job.files.map((kind) =>
     h("a.button", { href: `${url}/result.${kind}`, download: true }, FILES[kind]),
@@ -45,11 +41,10 @@ function about({ started, edits }) {
 class Card {
   constructor(job) {
     this.url = `/api/lab/jobs/${job.id}`;
-    this.words = h("span.muted", { role: "status" });
+    this.words = h("span.muted.state", { role: "status" });
     this.share = h("span.muted");
     this.bar = h("progress.grow", { "aria-label": job.title, max: 1 });
     this.body = h(".stack");
-    // Each keeps its place, so that a second click never meets another button.
     this.cancel = button("Cancel", () => this.#send("cancel"), { class: "quiet" });
     this.remove = button("Remove", () => this.#remove(), { class: "quiet" });
     this.element = h(

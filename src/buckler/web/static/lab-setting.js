@@ -63,9 +63,9 @@ async function useText(content) {
   await listChoices();
   if (gameOf(content.rules) !== state.game) return useFile(content);
   const fields = await inCells(content);
-  if (fields.rules !== state.fields.rules) state.base = fields.rules;
+  const rebased = fields.rules !== state.fields.rules;
   setFields(fields);
-  return [];
+  return rebased ? chooseBase(fields.rules) : [];
 }
 
 function fightChoices() {

@@ -189,11 +189,11 @@ export async function openFile(game, content) {
 export async function chooseBase(rules) {
   const { fields, notes } = await move({ fields: state.fields, rules });
   setFields(fields);
-  state.base = rules;
+  state.base = rules === state.opened.rules ? "" : rules;
   return notes;
 }
 
-export const editedFight = () => ({ fields: state.fields, opened: state.first });
+export const editedFight = () => ({ fields: state.fields, opened: state.opened });
 
 export function experiment() {
   const { fields, against, first, pinned } = state;

@@ -1,9 +1,13 @@
 // The forms that start a sweep or a tournament.
 
 import { $, attempt, button, fill, h, pickFile } from "./dom.js";
+import { showRefusedFile } from "./draft.js";
 import { fieldInput, fieldInputs, showProblems } from "./fields.js";
 import { startJob } from "./lab-jobs.js";
 import { editedFight, experiment } from "./lab-state.js";
+
+// More than a roster may have and less than a request may, so the server names the right limit.
+const MOST_SENT = 1_200_000;
 
 const vary = [{}, {}];
 const tournament = { compare: true };
@@ -66,7 +70,7 @@ export function sweepForm(variables, rulesNames) {
 
 function pickRoster(done) {
   pickFile(async (file) => {
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    const bytes = new Uint8Array(await file.slice(0, MOST_SENT).arrayBuffer());
     const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
     roster = { name: file.name, content };
     done();
@@ -141,6 +145,9 @@ export function wireStudies(whenSound) {
       ...(entrants === "builds" && builds),
       entrants: entrants === "roster" ? roster : entrants,
       compare: Boolean(compare),
+    }).catch((error) => {
+      if (entrants !== "roster") throw error;
+      showRefusedFile(roster.name, error);
     });
   });
 }
