@@ -131,6 +131,19 @@ def test_the_reopened_encounter_equals_the_live_one(store, start, fight, random)
     assert lasting(copy) == first
 
 
+@quickly(15)
+@given(st.sampled_from(FIGHTS), st.randoms(use_true_random=True))
+def test_a_correction_to_the_same_faces_changes_nothing(start, fight, random):
+    live = start(fight, seed=random.randrange(100))
+    for _ in range(40):
+        with suppress(BucklerError):
+            do_something(random, live)
+    before = live.position()[1], live.document()["fighters"]
+    for roll in [line for line in live.log() if line.dice][:1]:
+        assert live.correct(roll.step, roll.faces) == []
+    assert (live.position()[1], live.document()["fighters"]) == before
+
+
 WORDS = (
     'a attack: other set damage mod add heal turn remove end hide auto on for rolled direct cost \
 check 4d total rear -2 +1d 2d 1d6−2 3 25 223 00 \

@@ -66,6 +66,7 @@ def test_new_foes_join_an_unfinished_fight_whatever_their_names(store, start):
     first = start("wolves", hurt("Wolf 1"), {"do": "sight", "fighters": "Wolves", "sight": "open"})
     second = store.again(first.id, "wolves")
     assert names(second) == [*PARTY, "Wolf 2", "Wolf 3", "Wolf 1", "Wolf 4", "Wolf 5"]
+    assert "The last fight was not over, so all go on: Party, Wolves." in texts(second)
     assert [it["sight"] for it in second.document()["fighters"][3:]] == ["open"] * 2 + ["seen"] * 3
     assert names(store.again(first.id, "wolves", survivors="Party")) == [*PARTY, *WOLVES]
     namesake = parse_foes(tft(ORC | {"name": "Orm"}), first.fight.rules)

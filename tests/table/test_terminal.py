@@ -249,3 +249,10 @@ def test_encounters_are_managed_from_the_command_line(command, start, tmp_path):
     command("encounters", "again", "last", "wolves", "--carry")
     listed = json.loads(command("encounters", "list", "--json")[1])["encounters"]
     assert [each["title"] for each in listed] == ["A party against wolves", "[red] =1+1"]
+
+
+def test_deleting_asks_a_person(command, store, start):
+    start("duel")
+    for answer, left in (("n", 1), ("y", 0)):
+        command("encounters", "delete", "last", lines=[answer], keyboard=True)
+        assert len(store.list()) == left

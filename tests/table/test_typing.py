@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from table.playing import HIT, fighter, hurt, options, play, set_, step_of, texts
+from table.playing import HIT, add, fighter, hurt, options, pending, play, set_, step_of, texts
 
 from buckler import AmbiguousError, IllegalError
 from buckler.cli.play_typing import read_line
@@ -59,6 +59,7 @@ def test_a_typed_roll_or_correction_asks_and_a_programs_does_not(start):
         (["11", "2 1"], 10),
         (["2 2", "fix 4 12", "faces"], 10),
         (["damage wulf 2d rolled 11", "f"], 11),
+        (["damage ragnar 2d rolled 11", "12", "2 1"], 13),
     ],
 )
 def test_the_terminal_asks_a_person_at_the_keyboard(command, store, lines, health):
@@ -150,6 +151,26 @@ def test_words_that_could_not_count_are_refused_before_the_turn_is_spent(start):
 )
 def test_a_word_out_of_its_place_is_not_swallowed_by_a_name_or_note(start, line, meaning):
     assert meaning.items() <= read_line(line, start("wolves").document()).items()
+
+
+def test_a_check_that_is_typed_into_the_note_is_rolled(start):
+    leap = {"answer": "other", "note": "leap check 4d"}
+    assert pending(start("duel", leap | {"typed": True}))["dice"] == "4d6"
+    assert pending(start("duel", leap))["kind"] == "decision"
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        set_("Wulf", defense_bonus=2),
+        add("Orc", shield="small", defense_bonus=2),
+        {"do": "modifier", "name": "ward", "amount": 2, "rolls": "defense"},
+    ],
+    ids=lambda ruling: ruling["do"],
+)
+def test_a_ruling_that_can_have_no_effect_says_so(start, ruling):
+    told = [texts(start("duel", ruling, rules=it))[-1] for it in ("tft", "tft-block")]
+    assert ["has no effect" in it for it in told] == [True, False]
 
 
 def test_what_stays_in_a_note_is_pointed_out(command):

@@ -112,7 +112,11 @@ def rename(
 
 
 @group.command()
-def delete(id: IdArgument, json: JsonOption = False) -> None:
+def delete(
+    id: IdArgument,
+    force: Annotated[bool, typer.Option("--force", help="Do not ask at a keyboard.")] = False,
+    json: JsonOption = False,
+) -> None:
     """Delete an encounter for good.
 
     \b
@@ -122,6 +126,9 @@ def delete(id: IdArgument, json: JsonOption = False) -> None:
     with _store() as store:
         encounter = open_encounter(store, id)
         title = encounter.title
+        asking = not force and _can_ask(json)
+        if asking and not typer.confirm(f"Delete {_called(encounter.id, title)} for good?"):
+            return print("Nothing was deleted.")
         store.delete(encounter.id)
     _report("Deleted", encounter.id, title, json)
 
@@ -176,7 +183,7 @@ def import_(
     from buckler.table.errors import CopyError
 
     content = read_bytes(file, limits.ENCOUNTER_BYTES)
-    ask = copy is None and not json and sys.stdin is not None and sys.stdin.isatty()
+    ask = copy is None and _can_ask(json)
     with _store() as store:
         try:
             encounter = store.import_(content, str(file), copy=not ask and copy is not False)
@@ -273,6 +280,10 @@ def _store() -> "Store":
     from buckler.table import Store
 
     return Store()
+
+
+def _can_ask(json: bool) -> bool:
+    return not json and sys.stdin is not None and sys.stdin.isatty()
 
 
 def _report(done: str, id: str, title: str, json: bool) -> None:

@@ -14,10 +14,13 @@ from buckler.cli.shared import print_json
 from buckler.errors import BucklerError, TooLargeError, UnreadableError
 from buckler.games.schema import Document
 from buckler.table import Encounter, NotFoundError, StorageError
+from buckler.table.answers import is_faces
 from buckler.table.errors import Reading, ReadingsError
 from buckler.table.names import pick
 
 _ROLLS_LISTED = 8
+_Act = Callable[[str | None], None]
+"""Does what a line said, with other dice in place of its own if they are given."""
 
 
 class Loop:
@@ -28,7 +31,7 @@ class Loop:
         self.forecaster = Forecaster(self._forecast_ready)
         self._last_step: int | None = None
         # What a person's next line can choose among, and how to go on with his choice.
-        self._doubt: tuple[tuple[Reading, ...], Callable[[str], None]] | None = None
+        self._doubt: tuple[tuple[Reading, ...], _Act] | None = None
 
     def run(self) -> None:
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -103,10 +106,10 @@ class Loop:
         said = self._asking(act) + ([] if self.json else unheeded(doing))
         return {"message": said} if said else {}
 
-    def _asking(self, act: Callable[[str | None], None]) -> list[str]:
+    def _asking(self, act: _Act, dice: str | None = None) -> list[str]:
         """Act. If dice have two readings, ask; or tell which was taken, if nobody can be asked."""
         try:
-            act(None)
+            act(dice)
         except ReadingsError as doubt:
             faces, total = doubt.readings
             if self.at_keyboard:
@@ -116,18 +119,15 @@ class Loop:
             return [f"Taken as the {total.label.lower()}. For the faces, write {faces.answer}."]
         return []
 
-    def _settle(
-        self, line: str, readings: tuple[Reading, ...], act: Callable[[str], None]
-    ) -> Document | None:
+    def _settle(self, line: str, readings: tuple[Reading, ...], act: _Act) -> Document | None:
         """Take a line as the choice of a reading, if it is one."""
         if not line:
             # Enter would roll the dice that have just been thrown.
             self._doubt = readings, act
             return {"message": ["Type f or t, or the dice again."]}
-        for reading in readings:
-            if reading.label.lower().startswith(line.lower()) or line == reading.answer:
-                act(reading.answer)
-                return {}
+        named = (it.answer for it in readings if it.label.lower().startswith(line.lower()))
+        if dice := next(named, line if is_faces(line) else None):
+            return {"message": self._asking(act, dice)}
         return None
 
     def _sheet(self, name: str) -> list[str]:

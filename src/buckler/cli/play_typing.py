@@ -7,7 +7,7 @@ from collections.abc import Callable
 from buckler import limits
 from buckler.errors import UnreadableError
 from buckler.games.schema import Document
-from buckler.table.answers import is_faces
+from buckler.table.answers import CHECK_DICE, is_faces
 from buckler.table.names import matches, spelled
 from buckler.words import plain_signs, quoted
 
@@ -57,13 +57,12 @@ _EARLY = re.compile(
     re.IGNORECASE,
 )
 _HIDDEN = re.compile(r"(?:^| )hidden(?=$| [\w.-]+ ?=)", re.IGNORECASE)
-_CHECK_DICE = r"check (?:on |with )?(?P<check_dice>[0-9]+) ?(?:d6?|dice)"
 # In the middle of a note, only these can be nothing but the referee's word.
-_IN_A_NOTE = re.compile(rf"(?:^| )(?:{_CHECK_DICE}|cost (?P<cost>[0-9]+))(?= )", re.IGNORECASE)
+_IN_A_NOTE = re.compile(rf"(?:^| )(?:{CHECK_DICE}|cost (?P<cost>[0-9]+))(?= )", re.IGNORECASE)
 _LIKE_A_WORD = re.compile(rf"(?<!\S)(?:check|costs?|{_SIGNED}|[0-9]*d[0-9%]+|[0-9]+d)\b", re.I)
 _WORD = re.compile(
     r"(?:^| )(?:(?:from (?:the )?)?(?P<from>side|rear)|(?P<unseen>unseen)|(?P<no_cover>no ?cover)"
-    rf"|\+(?P<extra_dice>[0-9]+)d|cost[ =](?P<cost>[0-9]+)|{_CHECK_DICE}|(?P<check>check)"
+    rf"|\+(?P<extra_dice>[0-9]+)d|cost[ =](?P<cost>[0-9]+)|{CHECK_DICE}|(?P<check>check)"
     rf"|(?P<mod>mod )?(?P<modifier>{_SIGNED}))$",
     re.IGNORECASE,
 )
@@ -99,8 +98,8 @@ def unheeded(doing: Document) -> list[str]:
     if not (isinstance(note, str) and (found := _LIKE_A_WORD.findall(note))):
         return []
     return [
-        f"{quoted(' '.join(found))} is only part of the note. If it was meant to count, undo, "
-        "and put it last: other leap check 4d -2 cost 1"
+        f"{quoted(' '.join(found))} is only part of the note.",
+        "If it was meant to count, undo, and write it like this: other leap check 4d -2 cost 1",
     ]
 
 

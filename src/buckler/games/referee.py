@@ -39,6 +39,9 @@ class Referee(Protocol):
     def DICE_MEAN(self) -> str | None:
         """The option that dice stand for, if they are given at a decision."""
 
+    def rolls_defense(self, rules: Any, /) -> bool:
+        """Whether anyone ever makes a defense roll under these rules."""
+
     def first_state(self, fight: Fight, /) -> Any: ...
 
     def fresh_body(self, rules: Any, sheet: Any, /) -> Any: ...

@@ -18,6 +18,7 @@ from buckler.table.overrules import Text, checked
 from buckler.words import find, fold, plain_signs, quoted, unknown
 
 _FACES = re.compile(r"[0-9]{1,100}(?:(?:[ ,;]+|[-+/]| [-+/] )[0-9]{1,9})*")
+CHECK_DICE = r"check (?:on |with )?(?P<check_dice>[0-9]{1,9}) ?(?:d6?|dice)"
 _TOTAL = re.compile(r"(?:total|=) ?([0-9]{1,9})", re.IGNORECASE)
 _ATTACK = re.compile(r"(a|at|att|atta|attac|attack)(?:[: ]+(.*))?", re.IGNORECASE)
 
@@ -73,7 +74,13 @@ def read_reply(answer: object) -> Reply:
     complaints: list[Complaint] = []
     given: Mapping[str, Any] = answer if isinstance(answer, Mapping) else {"answer": answer}
     known = [field.alias or name for name, field in Reply.model_fields.items()]
-    return checked(Reply, match_keys(given, known, (), complaints), complaints)
+    fields = match_keys(given, known, (), complaints)
+    reply = checked(Reply, fields, complaints)
+    in_note = re.search(rf"(?:^| ){CHECK_DICE}$", reply.note, re.IGNORECASE)
+    if reply.typed and in_note and not reply.check_dice:
+        taken_out = {"note": reply.note[: in_note.start()], **in_note.groupdict()}
+        return checked(Reply, fields | taken_out, [])
+    return reply
 
 
 class Total(Throw):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from buckler import limits
@@ -76,8 +77,7 @@ class Database(Connection):
                 summary = Summary(*row)._replace(over=bool(row[5]), rules_label=row[2])
                 # One damaged encounter must not keep the others from being listed.
                 with suppress(StorageError):
-                    label = self._part(summary.id, "label") or self.opening(summary.id).rules_label
-                    summary = summary._replace(rules_label=label)
+                    summary = summary._replace(rules_label=self._label(summary.id))
                     if seeds[seed] > 1:
                         copies[same := (seed, self._origin(summary.id))] += 1
                         summary = summary._replace(copy=copies[same] if copies[same] > 1 else None)
@@ -100,13 +100,16 @@ class Database(Connection):
 
     def _origin(self, id: str) -> Hashable:
         """What copies have in common. In format 1, that is only how they began."""
-        return self._part(id, "origin") or self.opening(id)
+        return str(_loads(self._part(id, "origin") or '""')) or self.opening(id)
 
-    def _part(self, id: str, name: str) -> Any:
+    def _label(self, id: str) -> str:
+        label = self._part(id, "label")
+        return (label and _loads(label)) or _label_of(self._part(id, "rules"))
+
+    def _part(self, id: str, name: str) -> str:
         query = "SELECT value FROM parts WHERE encounter = ? AND name = ?"
         with self.reading() as db:
-            row = db.execute(query, (id, name)).fetchone()
-        return row and _loads(row[0])
+            return "".join(value for (value,) in db.execute(query, (id, name)))
 
     def earlier(self, id: str) -> list[str]:
         return self._sequels("SELECT earlier FROM sequels WHERE encounter = ? ORDER BY rowid", id)
@@ -259,6 +262,12 @@ def _loads(text: str) -> Any:
         return json.loads(text)
     except ValueError:
         raise StorageError("a saved encounter is damaged") from None
+
+
+@lru_cache(maxsize=64)
+def _label_of(rules: str) -> str:
+    """Format 1 keeps no label, and a list may have a thousand encounters under the same rules."""
+    return whole({"rules": _loads(rules), "approach": 0}).rules_label
 
 
 def _step(record: str) -> Step:

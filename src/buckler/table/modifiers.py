@@ -17,12 +17,14 @@ def start(moment: Moment, ruling: AddModifier, id: str, log: list[Event]) -> Mom
     until = f"through round {last_round}" if last_round else "until it is ended"
     whose = _whose(moment, fighters)
     text = f"{ruling.name}: {ruling.amount:+} to {ruling.rolls} rolls of {whose}, {until}."
+    if ruling.rolls == "defense" and not moment.referee.rolls_defense(moment.fight.rules):
+        text += f" It has no effect: under {moment.rules_label}, nobody rolls to defend."
     kept: list[Modifier] = []
     for old in state.modifiers:
-        shared = _shared(old, fighters)
-        if old.name.casefold() != ruling.name.casefold() or shared is None:
+        namesake, shared = old.name.casefold() == ruling.name.casefold(), _shared(old, fighters)
+        if not namesake or shared is None:
             kept.append(old)
-            if old.name.casefold() == ruling.name.casefold() and not old.fighters:
+            if namesake and not old.fighters:
                 text += f" It adds to the {old.name} of {old.amount:+} on everyone."
         else:
             was = f"{old.amount:+} to {old.rolls} rolls of {_whose(moment, shared)}"

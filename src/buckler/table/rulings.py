@@ -165,5 +165,5 @@ def _add(moment: Moment, ruling: do.AddFighter, id: str | None, log: list[Event]
             hidden=_marked(moment.hidden, (who,), ruling.hidden),
         )
         log.append(plain_event("add", f"{sheet.name} joins the fight, for {sheet.side}.", who))
-    log += map(_ruled, notes)
+    log += [*map(_ruled, notes), *sheets.warnings(moment.fight, added)]
     return moment

@@ -61,6 +61,10 @@ class Sequel:
             rules_label(fight, brief=True) if fight and self.whose == "file" else old.rules_label
         )
         self.notes: list[str] = []
+        if survivors is None and len(self.going) > 1:
+            self.notes.append(
+                f"The last fight was not over, so all go on: {', '.join(self.going)}."
+            )
         self.left_out: list[tuple[BaseFighter, str]] = []
         self.joining = list(self._joining())
 

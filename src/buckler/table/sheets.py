@@ -1,7 +1,7 @@
 """The fields of a fighter that the referee can set: his condition, then his sheet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, Literal, get_args, get_origin
@@ -13,7 +13,7 @@ from buckler.errors import IllegalError
 from buckler.files.fields import match_keys, merge, tidy
 from buckler.games import game_of
 from buckler.games.play import Event
-from buckler.games.schema import BaseFighter, Complaint, Document
+from buckler.games.schema import BaseFighter, Complaint, Document, Fight
 from buckler.table.moment import Moment
 from buckler.table.overrules import checked, refusal
 from buckler.words import plain_signs, quoted
@@ -73,7 +73,21 @@ def change(
     ]
     text = f"{moment.state.name(fighter)}: {', '.join(changed) or 'no change'}."
     log.append(Event("overrule", (fighter,), text))
+    if fields:
+        log += warnings(
+            state.fight, [state.fight.fighters[fighter]], [moment.fight.fighters[fighter]]
+        )
     return moment._replace(state=referee.resume(state, log))
+
+
+def warnings(
+    fight: Fight, new: Sequence[BaseFighter], old: Sequence[BaseFighter] = ()
+) -> list[Event]:
+    """What a fight file would be warned of in the `new` sheets, and not in the `old`."""
+    warned = game_of(fight.rules).schema.warnings
+    known = {*warned(replace(fight, fighters=tuple(old))), *warned(replace(fight, fighters=()))}
+    found = warned(replace(fight, fighters=tuple(new)))
+    return [Event("warning", (), f"{text}.") for text in found if text not in known]
 
 
 def admitted(moment: Moment, fighter: int, sheet: BaseFighter) -> BaseFighter:

@@ -36,6 +36,10 @@ class Condition(Model):
     cover_left: Limit = Field(description="Capacity left, or none if it never wears.")
 
 
+def rolls_defense(rules: Rules) -> bool:
+    return True
+
+
 def condition(state: State, fighter: int) -> Condition:
     body = state.bodies[fighter]
     weapon, shield, armor, cover = (None if left == NEVER_WEARS else left for left in body.wear)

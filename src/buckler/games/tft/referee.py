@@ -42,6 +42,10 @@ class Condition(Model):
     blocks: Amount = Field(description="Defense rolls made in this round.")
 
 
+def rolls_defense(rules: Rules) -> bool:
+    return rules.defense != "stock" and rules.options.blocks_per_round != 0
+
+
 def condition(state: State, fighter: int) -> Condition:
     body = state.bodies[fighter]
     stance = body.stance
