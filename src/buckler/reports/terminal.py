@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, JustifyMethod, RenderableType
+from rich.padding import Padding
 from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text as Span
@@ -141,23 +142,30 @@ def _fitted(table: Table, columns: list[int], width: int) -> dict[int, int]:
 
 
 def _table(table: Table, widths: dict[int, int], plain: bool) -> Grid:
-    # Of each gap, one space is the box's and one is padding.
+    # Of each gap, one space is the box's and one the cell's own: versions of Rich differ on whether
+    # a column's width includes the table's padding.
+    indents = {place: int(place != min(widths)) for place in widths}
+
+    def cell(place: int, text: str) -> Padding:
+        return Padding(_span(text), (0, 0, 0, indents[place]))
+
     grid = Grid(
         box=_RULED_PLAINLY if plain else _RULED,
         show_header=bool(table.head),
         show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, 1),
+        padding=0,
         border_style="dim",
         width=sum(widths.values()) + _GAP * (len(widths) - 1),
     )
     for place, wide in widths.items():
         justify: JustifyMethod = "left" if place < table.labels else "right"
-        grid.add_column(_span(_title(table, place)), justify=justify, overflow="fold", width=wide)
+        grid.add_column(
+            cell(place, _title(table, place)), justify=justify, width=wide + indents[place]
+        )
     for number, row in enumerate(table.rows):
         if number in table.breaks and number:
             grid.add_row()
-        grid.add_row(*(_span(row[place]) for place in widths))
+        grid.add_row(*(cell(place, row[place]) for place in widths))
     return grid
 
 
