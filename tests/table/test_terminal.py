@@ -256,3 +256,14 @@ def test_deleting_asks_a_person(command, store, start):
     for answer, left in (("n", 1), ("y", 0)):
         command("encounters", "delete", "last", lines=[answer], keyboard=True)
         assert len(store.list()) == left
+
+
+def test_an_export_replaces_neither_a_fight_file_nor_the_database(command, store, start, tmp_path):
+    duel, fight, old = start("duel"), tmp_path / "ford.toml", tmp_path / "old.json"
+    fight.write_text(tft({"name": "A"}, {"name": "B"}), encoding="utf-8")
+    old.write_text("{}", encoding="utf-8")
+    done = [
+        command("encounters", "export", duel.id, it, "--force") for it in (fight, store.path, old)
+    ]
+    assert [status for status, _ in done] == [2, 2, 0]
+    assert "which is kept as" in done[-1][1]

@@ -148,14 +148,18 @@ def export(
     Example:
       buckler encounters export last bridge.json
     """
-    from buckler.cli.output import save
+    from buckler.cli.saving import save, save_output, writable
 
     with _store() as store:
         encounter = open_encounter(store, id)
         text, title = store.export(encounter.id), encounter.title
     if file is None:
         return print(text, end="")
-    save(file, text.encode(), overwrite=force)
+    file = writable("export to", file, (), [store.path])
+    if force and file.exists():
+        print(save_output(file, text.encode()), file=sys.stderr)
+    else:
+        save(file, text.encode(), overwrite=False)
     _report("Exported", encounter.id, title, json)
 
 

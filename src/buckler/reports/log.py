@@ -7,7 +7,7 @@ from buckler.files.arguments import expect
 from buckler.files.writing import fight_text
 from buckler.games.schema import Fight
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.recipe import FIGHT_FILE, command_line, fight_files, lineup
+from buckler.reports.recipe import FIGHT_FILE, commands_blocks, fight_files, lineup
 from buckler.reports.results import render
 from buckler.shown import Format
 from buckler.table import Encounter
@@ -34,7 +34,7 @@ def log_report(encounter: Encounter) -> Report:
             "choices and rulings are in the log. The fighters are as the referee last left them."
         ),
         *(Code(f"# {name}\n{text}", "toml") for name, text in _files(fight)),
-        Code(command_line(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]), "sh"),
+        *commands_blocks(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]),
     ]
     return Report(f"{encounter.title}, under {state['rules_label']}", blocks, None, lambda: again)
 

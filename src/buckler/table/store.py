@@ -9,7 +9,15 @@ from typing import Self
 
 from buckler import limits
 from buckler.errors import IllegalError, TooLargeError
-from buckler.files.arguments import FightLike, each_of, expect, fight_of, flag_of, optional_whole
+from buckler.files.arguments import (
+    FightLike,
+    each_of,
+    expect,
+    fight_of,
+    flag_of,
+    optional_whole,
+    path_of,
+)
 from buckler.files.fight import load_foes
 from buckler.files.labels import rules_label
 from buckler.games import game_of
@@ -38,7 +46,9 @@ class Store:
     """
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        self.path = (home() if folder is None else Path(folder)) / "encounters.sqlite3"
+        self.path = (
+            home() if folder is None else Path(path_of("folder", folder))
+        ) / "encounters.sqlite3"
         self._database = Database(self.path)
         self.campaigns = Campaigns(self._database)
         self._encounter = lru_cache(maxsize=32)(partial(Encounter, self._database))
