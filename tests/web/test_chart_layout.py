@@ -44,12 +44,26 @@ FAULTS = """() => {
 }"""
 
 
+def looked_at(browser, chart):
+    """In the widest of the usual fonts, where there is one."""
+    with browser.new_page() as page:
+        page.set_content("<style>text { font-family: 'DejaVu Sans', Verdana }</style>" + svg(chart))
+        return page.evaluate(FAULTS)
+
+
+def test_a_title_wider_than_its_panel_is_whole(browser):
+    title = "The fight is even at about shields.large.defense = 2.0 when criticals = doubles. " * 2
+    panel = Heat("Defender", "Attacker", "Score", [Tile(LONG, LONG, 0.5)])
+    assert (
+        looked_at(browser, Chart(title, title, [panel._replace(tiles=[Tile("1", "2", 1)])]))[0]
+        == []
+    )
+    assert looked_at(browser, Chart("Hits", "", [panel]))[0] == []
+
+
 @pytest.mark.parametrize("kind", PANELS)
 def test_every_text_has_room(browser, kind):
-    page = browser.new_page()
-    page.set_content(svg(Chart(TITLE, TITLE, PANELS[kind])))
-    faults, texts = page.evaluate(FAULTS)
-    page.close()
+    faults, texts = looked_at(browser, Chart(TITLE, TITLE, PANELS[kind]))
     assert faults == []
     for panel in PANELS[kind]:
         if isinstance(panel, Heat):

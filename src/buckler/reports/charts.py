@@ -16,12 +16,13 @@ _COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D
 _PALE = {"#E69F00", "#CC79A7", "#56B4E9", "#F0E442", "#BBBBBB"}
 _GREY, _INK = "#BBBBBB", "#1A1A1A"
 _WIDTH = 520
-# These have the same widths, so that text takes the room in a browser that it was given here.
+# These three have the same widths, and the converter measures text by the first.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
-_LETTER, _LINE = 7, 14
+_LETTER, _LINE, _MARGIN = 7, 14, 16
 
 
-def altair_chart(chart: Chart) -> Any:
+def altair_chart(chart: Chart, *, any_font: bool = False) -> Any:
+    """With `any_font`, it leaves room for a reader whose fonts are wider than ours."""
     title = alt.Title(
         _wrapped(chart.title, 72),
         subtitle=_wrapped(chart.subtitle, 96),
@@ -45,7 +46,13 @@ def altair_chart(chart: Chart) -> Any:
     }
     panels = [_panel(panel, sorted(set(words)), len(taken)) for panel in chart.panels]
     return (
-        alt.vconcat(*panels, spacing=28, title=title, padding=_margins(chart), background="white")
+        alt.vconcat(
+            *panels,
+            spacing=28,
+            title=title,
+            padding=_margins(chart) if any_font else _MARGIN,
+            background="white",
+        )
         .configure(font=_FONT)
         .resolve_scale(color="shared" if words else "independent")
         .configure_axis(
@@ -65,15 +72,15 @@ def altair_chart(chart: Chart) -> Any:
 
 def svg(chart: Chart) -> str:
     """An `svg` element with no style or script in it, so a strict page can hold it."""
-    return draw(_spec(chart), "svg").decode()
+    return draw(_spec(chart, any_font=True), "svg").decode()
 
 
 def png(chart: Chart) -> bytes:
-    return draw(_spec(chart), "png")
+    return draw(_spec(chart, any_font=False), "png")
 
 
-def _spec(chart: Chart) -> Any:
-    return altair_chart(chart).to_dict(validate=False)
+def _spec(chart: Chart, any_font: bool) -> Any:
+    return altair_chart(chart, any_font=any_font).to_dict(validate=False)
 
 
 def _wrapped(text: str, letters: float) -> list[str]:
@@ -81,18 +88,32 @@ def _wrapped(text: str, letters: float) -> list[str]:
     return [line.plain.rstrip() for line in Text(text).wrap(Console(), int(letters))]
 
 
-def _margins(chart: Chart) -> dict[str, int]:
-    """With room for wide letters, which are measured too narrow where no font has them."""
-    names = [
-        name
-        for panel in chart.panels
-        for mark in (panel.tiles if isinstance(panel, Heat) else panel.points)
-        for name in mark
-        if isinstance(name, str)
-    ]
-    texts = {*names, *_wrapped(chart.title, 72), *_wrapped(chart.subtitle, 96)}
-    more = 4 * max((cell_len(text) - len(text) for text in texts), default=0)
-    return {"top": 16, "bottom": 16, "left": 16 + max(0, more), "right": 32 + max(0, more)}
+def _margins(chart: Chart) -> dict[str, float]:
+    names, series, slanted = [""], [""], [""]
+    for panel in chart.panels:
+        if isinstance(panel, Heat):
+            names += [
+                *_wrapped(panel.y, 24),
+                *(name for it in panel.tiles for name in (it.x, it.y)),
+            ]
+            series += _wrapped(panel.title, 72)
+            slanted += [it.x for it in panel.tiles]
+        else:
+            names += [it.x for it in panel.points if isinstance(it.x, str)]
+            if isinstance(panel, Bars | Dots):
+                names += _wrapped(panel.x if isinstance(panel, Bars) else panel.y, 24)
+            series += [name for it in panel.points for name in (it.series, it.label)]
+    right = max(
+        _overrun(_wrapped(chart.title, 72), 16),
+        _overrun([*_wrapped(chart.subtitle, 96), *series], 12),
+    )
+    left, bottom = (max(_MARGIN, _overrun(texts, 12)) for texts in (names, slanted))
+    return {"top": _MARGIN, "bottom": bottom, "left": left, "right": _MARGIN + right}
+
+
+def _overrun(texts: Iterable[str], size: int) -> float:
+    """How much wider than it was measured text may be: in DejaVu Sans, or in East Asian letters."""
+    return round(size * max(0.12 * len(it) + 0.3 * (cell_len(it) - len(it)) for it in {*texts}))
 
 
 def _over_labels(title: str) -> dict[str, Any]:
