@@ -100,7 +100,9 @@ def _margins(chart: Chart) -> dict[str, float]:
             slanted += [it.x for it in panel.tiles]
         else:
             names += [it.x for it in panel.points if isinstance(it.x, str)]
-            if isinstance(panel, Bars | Dots):
+            if isinstance(panel, Lines):
+                names += _wrapped(panel.x, _WIDTH / _LETTER)
+            elif isinstance(panel, Bars | Dots):
                 names += _wrapped(panel.x if isinstance(panel, Bars) else panel.y, 24)
             series += [name for it in panel.points for name in (it.series, it.label)]
     right = max(
