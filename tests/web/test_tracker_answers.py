@@ -93,9 +93,17 @@ def test_dice_and_word_outlast_a_refusal_and_a_change_of_the_odds(start):
     game.keys("3\n")
     expect(page.locator("#log")).to_contain_text("1-2-3 = 6 to attack, against 8")
 
-    page.keyboard.type("45")
-    game.elsewhere("")
-    expect(page.locator(".toast")).to_contain_text("changed before 45 was entered")
+
+def test_the_rest_of_dice_that_someone_else_gave_first_answers_nothing(start):
+    game = start(example("duel"))
+    game.keys("1")
+    game.page.keyboard.type("12")
+    game.page.evaluate("performance.now = () => 1e9")  # However slow the test, he has not paused.
+    game.changed("steps", answer="123")
+    expect(game.page.locator(".toast")).to_contain_text("changed before 12 was entered")
+    game.page.keyboard.type("3\n")
+    game.keys("456\n")
+    assert [line["faces"] for line in game.state["log"] if line["dice"]] == ["1 2 3", "4 5 6"]
 
 
 def test_eleven_on_two_dice_is_asked_about(start, audit):

@@ -196,7 +196,7 @@ def test_a_fighter_is_saved_with_his_gear_and_joins_another_fight_with_it(start_
     game = Game(server, open_page, example("wolves"), expected=REFUSED)
     for question in (None, "Replace"):
         game.button("Overrule Wolf 1").press("Enter")
-        game.button("Save for other fights").press("Enter")
+        game.button("Save him").press("Enter")
         if question:
             game.button(question).press("Enter")
         expect(game.page.locator("dialog")).to_have_count(0)
@@ -208,6 +208,9 @@ def test_a_fighter_is_saved_with_his_gear_and_joins_another_fight_with_it(start_
     game.page.keyboard.press("a")
     game.button("Use a saved fighter").click()
     game.button("Add Wolf 1").click()
+    expect(game.page.locator("dialog option:checked", has_text="bite")).to_have_text(
+        "bite (his own)"
+    )
     game.button("Add him").click()
     game.until(lambda: game.fighter("Wolf 1"))
     game.ruled(do="turn", fighter="Wolf 1")

@@ -44,9 +44,12 @@ def test_dice_and_numbers_have_a_number_pad_with_the_signs_that_it_lacks(start, 
     assert game.state["modifiers"][0]["amount"] == -2
 
 
-def test_the_timeline_and_the_modifiers_are_by_the_question(start):
+def test_the_timeline_and_the_modifiers_are_by_the_question(start, audit):
     game = start(example("crew-and-guards"), phone=True)
     game.ruled(do="modifier", name="smoke", amount=-20)
     for page in (game.page, game.player(game.state["pending"]["fighter"], phone=True)):
         expect(page.locator("#turn").get_by_text("smoke −20")).to_be_in_viewport()
         expect(page.locator(".timeline")).to_be_in_viewport()
+        page.set_viewport_size({"width": 320, "height": 568})
+        expect(page.locator("#strip .has").first).to_be_in_viewport()
+        audit(page)

@@ -66,6 +66,32 @@ function blowMark({ sender, damage, unseen }, colors) {
   );
 }
 
+/** What a beat holds for a fighter: that he has it or has lost it, and the blows that land. */
+function marks(name, { acting, lost, blows, kind }, colors) {
+  const landing = blows
+    .filter(({ target }) => target === name)
+    .map((blow) => blowMark(blow, colors));
+  const mark = lost.includes(name)
+    ? h("span.lost", "lost")
+    : acting.includes(name) &&
+      !landing.length &&
+      h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
+  return h(".marks", mark, landing);
+}
+
+/** The timeline's row for the one who is asked, to go above his choices on a small screen. */
+export function strip({ timeline, pending: { fighter } }, colors) {
+  if (!fighter || !timeline) return null;
+  return timeline.map((beat, place) =>
+    h(
+      "div",
+      { class: [beat.kind, place === 0 && "now"] },
+      h("small", place === 0 ? `beat ${beat.beat}` : beat.beat),
+      marks(fighter, beat, colors),
+    ),
+  );
+}
+
 function timelineTable(timeline, { fighters, pending }, colors) {
   const edge = (place) =>
     place > 0 && timeline[place].round !== timeline[place - 1].round && "edge";
@@ -78,23 +104,12 @@ function timelineTable(timeline, { fighters, pending }, colors) {
       h("b", beat),
       h("small", kind === "action" ? "act" : "react"),
     );
-  const slot = (name, { acting, lost, blows, kind }, place) => {
-    const landing = blows
-      .filter(({ target }) => target === name)
-      .map((blow) => blowMark(blow, colors));
-    const mark = lost.includes(name)
-      ? h("span.lost", "lost")
-      : acting.includes(name) &&
-        !landing.length &&
-        h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
-    return h("td", { class: classes(place) }, h(".marks", mark, landing));
-  };
   const row = ({ name }) =>
     h(
       "tr",
       { "--side": colors.get(name), class: pending.fighter === name && "acting" },
       h("th", { scope: "row" }, name),
-      timeline.map((beat, place) => slot(name, beat, place)),
+      timeline.map((beat, place) => h("td", { class: classes(place) }, marks(name, beat, colors))),
     );
   return [
     h(

@@ -170,8 +170,7 @@ function guardTyping(box) {
 }
 
 /** Ask for a file, and hand it to `use`. Any is offered: iOS greys out suffixes that it does not know. */
-export function pickFile(...values) {
-  const use = values.at(-1);
+export function pickFile(use) {
   const input = h("input", { type: "file" });
   input.addEventListener(
     "change",

@@ -86,7 +86,7 @@ export function editFighter(fighter, overrules) {
       fighter.auto ? "Take him off auto" : "Put him on auto",
       rule({ do: "auto", on: !fighter.auto }),
     ),
-    then("Save for other fights", save),
+    then("Save him", save),
     then("Remove", rule({ do: "remove" }), { class: "danger" }),
   ];
   const sights = Object.entries(SIGHTS).map(([sight, label]) =>

@@ -92,7 +92,7 @@ export class Overrules {
       );
       ruling.fighter = { side: fighters.at(-1)?.side, ...table, name };
       ruling.gear = gear;
-      fill(sheet, sheetInputs(form.fighter, ruling.fighter));
+      fill(sheet, sheetInputs(withOwnGear(form.fighter, table, gear), ruling.fighter));
     };
     use({ name: "Newcomer", ...form.newcomer });
     const saved = button("Use a saved fighter", () =>
@@ -129,10 +129,21 @@ export class Overrules {
   }
 }
 
+/** A sheet's fields, where a saved fighter's own gear does not pass for the fight's of that name. */
+function withOwnGear(fields, table, gear = {}) {
+  return fields.map((each) => {
+    const name = table[each.path[0]];
+    const own =
+      each.kind === "choice" && Object.values(gear).some((pieces) => Object.hasOwn(pieces, name));
+    return own ? { ...each, choices: { ...each.choices, [name]: `${name} (his own)` } } : each;
+  });
+}
+
 function showDropped(dropped, reasons) {
-  const items = dropped.map((each, place) => h("li", each, h("p.muted", capital(reasons[place]))));
+  const reason = (place) => reasons[place] !== reasons[place - 1] && capital(reasons[place]);
+  const items = dropped.map((each, place) => h("li", each, h("p.muted", reason(place))));
   dialog("Some later steps were dropped", [
-    h("ul.list", items),
-    h("p.muted", "Undo takes back the correction, and restores them."),
+    h("p", "Undo takes back the correction, and restores them."),
+    h("ul", items),
   ]);
 }

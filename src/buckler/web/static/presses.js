@@ -5,10 +5,12 @@ import { focusPrompt, typeDice } from "./prompt.js";
 
 const DOUBLE_CLICK = 450;
 const FINGER = 40;
+const PAUSE = 1000;
 
 let lastClick = null;
 /** The dice that are typed while the next question is on its way, or null if none is. */
 let ahead = null;
+let deafUntil = 0;
 
 // The next prompt is drawn within a double click, so its second half would answer that one too.
 function ignoreDoubleClick(event) {
@@ -39,7 +41,12 @@ function press(event) {
   const inDice = target.id === "faces";
   if (!inDice && target.matches("select, input:not([type=checkbox])")) return;
   const digit = /^\d$/.test(key);
-  if (ahead !== null && (digit || (ahead && [" ", ",", "Enter"].includes(key)))) {
+  const between = [" ", ",", "Enter"].includes(key);
+  if (event.timeStamp < deafUntil && (digit || between)) {
+    deafUntil = key === "Enter" ? 0 : event.timeStamp + PAUSE;
+    return event.preventDefault();
+  }
+  if (ahead !== null && (digit || (ahead && between))) {
     ahead += digit ? key : " ";
     return event.preventDefault();
   }
@@ -58,6 +65,11 @@ export function holdDice(waiting) {
   if (typed && !typeDice(typed)) {
     toast(`${typed.trim()} was typed before this question showed, so it was not taken.`);
   }
+}
+
+/** Someone else has answered amid the typing of dice. Their rest must not answer the next question. */
+export function dropRestOfDice() {
+  if (ahead === null) deafUntil = performance.now() + PAUSE;
 }
 
 export function directPresses() {

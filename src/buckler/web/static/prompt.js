@@ -158,6 +158,7 @@ function sender(question, notice, toServer) {
   return Object.assign(send, { now, refuse });
 }
 
+/** Draw the question. True if it has taken the place of one whose dice were being typed. */
 export function showPrompt(state, colors, toServer, referee) {
   const { pending, revision } = state;
   const [box, question, before] = [$("#prompt"), gist(state), entered];
@@ -165,20 +166,21 @@ export function showPrompt(state, colors, toServer, referee) {
   $("#turn").style.setProperty("--side", colors.get(pending.fighter) ?? "var(--gold)");
   const same = question === before?.question;
   if (!same) entered = { question, faces: "", word: {} };
-  if (!same && before?.faces.trim() && !before.sent) {
-    toast(`The question changed before ${before.faces.trim()} was entered.`);
-  }
+  const cutShort = !same && !before?.sent && before?.faces.trim();
+  if (cutShort) toast(`The question changed before ${cutShort} was entered.`);
   entered.clear = () => {
     entered = null;
     showPrompt(state, colors, toServer, referee);
   };
-  if (entered.drawn === (entered.drawn = JSON.stringify(pending))) return;
+  if (entered.drawn === (entered.drawn = JSON.stringify(pending))) return false;
 
   const notice = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
   const send = sender(question, notice, toServer);
   const focused = document.activeElement;
   const idle = [document.body, null].includes(focused) || box.contains(focused);
-  $("#question").textContent = pending.text;
+  // What follows the question explains it.
+  const [, asked, aside] = /^(.*[?.]) (The .+)$/.exec(pending.text) ?? [null, pending.text];
+  fill($("#question"), asked, aside && [" ", h("small", aside)]);
   $("#turn").dataset.kind = pending.kind;
   if (!same) box.replaceChildren();
   fill(
@@ -195,6 +197,7 @@ export function showPrompt(state, colors, toServer, referee) {
     notice,
   );
   if ((idle || before?.sent) && !box.contains(document.activeElement)) focusPrompt();
+  return Boolean(cutShort);
 }
 
 export function focusPrompt() {

@@ -94,7 +94,7 @@ export function roster({ fighters, pending, modifiers }, colors, referee) {
   return [blocks, modifiers.length > 0 && modifierList(modifiers, referee)];
 }
 
-/** The modifiers in a line, for screens on which their list is far from the question. */
+/** The modifiers in a line by the question, since their list comes after all the fighters. */
 export const modifierChips = ({ modifiers }) =>
   modifiers.map(({ name, amount, rolls, fighters }) =>
     h(

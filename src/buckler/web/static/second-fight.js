@@ -114,6 +114,6 @@ export async function secondFight({ id }) {
       plan,
       h("p.muted", "This fight's record stays as it is. The players' links move to the new one."),
     ],
-    { label: "Start it", submit, onerror: ({ message }) => capital(message) },
+    { label: "Start it", submit, wide: true, onerror: ({ message }) => capital(message) },
   );
 }

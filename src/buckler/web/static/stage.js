@@ -1,10 +1,10 @@
 // What the referee's tracker and a player's view share: drawing a state, and answering its prompt.
 
-import { board } from "./board.js";
+import { board, strip } from "./board.js";
 import { $, capital, fill, h } from "./dom.js";
 import { Live } from "./live.js";
 import { Log } from "./log.js";
-import { directPresses, holdDice } from "./presses.js";
+import { directPresses, dropRestOfDice, holdDice } from "./presses.js";
 import { showPrompt } from "./prompt.js";
 import { modifierChips, roster, sideColors } from "./roster.js";
 
@@ -62,9 +62,10 @@ export function follow({ url, steps, shown, gone, referee }) {
     $("#stage").hidden = false;
     fill($("#clock"), clock(state, colors));
     fill($("#in-force"), modifierChips(state));
+    fill($("#strip"), strip(state, colors));
     fill($("#roster"), roster(state, colors, referee));
     $("#board").hidden = !fill($("#board"), board(state, colors)).hasChildNodes();
-    showPrompt(state, colors, answer, referee);
+    if (showPrompt(state, colors, answer, referee)) dropRestOfDice();
     log.show(state.log);
     shown(state);
   };

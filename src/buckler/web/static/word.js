@@ -50,7 +50,7 @@ export function refereesWord(names, word, done) {
   const key = h("kbd", { "aria-hidden": "true" }, "W");
   const details = h(
     "details.word",
-    { onkeydown, open: given(word).length > 0 },
+    { onkeydown, open: given(word).length > 0 || Boolean($("details.word[open]")) },
     h("summary", { "aria-keyshortcuts": "W", onclick }, "The referee's word ", key),
     wordInputs([...names, ...given(word)], word),
   );
