@@ -199,6 +199,7 @@ def test_a_slip_in_a_sweep_is_named(server):
     vary = [{"field": "Ragnar.dx", "values": "8..9"}, {"field": "Wulf.dx", "values": "8-16"}]
     (problem,) = ask(server, "sweeps", 422, fields=example(), vary=vary)["problems"]
     assert problem["path"] == ["vary", 1, "values"]
+    assert "=" not in problem["cause"]
 
 
 @pytest.mark.parametrize(
@@ -257,7 +258,7 @@ def test_gear_comes_along_to_a_base_that_lacks_it_and_meets_one_that_has_it(serv
     fields = example(weapons={"warflail": {"damage": "3d", "kind": "axe"}})
     fields["fighters"][0]["weapon"] = "warflail"
     met = ask(server, "move", fields=fields, rules="flails")
-    assert met["fields"]["weapons"] == {"War flail": {"damage": "3d", "st": 0}}
+    assert met["fields"]["weapons"] == {"War flail": {"damage": "3d6", "st": 0}}
     assert met["fields"]["fighters"][0]["weapon"] == "War flail"
     assert "has its own" in met["notes"][0]
     assert server.http.delete("/api/rules/flails").status_code == 204

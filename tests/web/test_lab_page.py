@@ -169,6 +169,8 @@ def test_edits_outlast_other_fights_other_games_and_other_tabs(server, open_page
     cell.select_option("double")
     press(page, "Fighters")
     dx.first.fill("14")
+    page.get_by_label("Vary").select_option("Wulf.st")
+    page.get_by_label("Values", exact=True).fill("13, 15")
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_label("Attacker F, defender F").select_option("hit")
@@ -187,6 +189,8 @@ def test_edits_outlast_other_fights_other_games_and_other_tabs(server, open_page
     dx.first.fill("10")
     choose(page, "Fight", "duel")
     expect(dx.first).to_have_value("14")
+    expect(page.get_by_label("Values", exact=True)).to_have_value("13, 15")
+    expect(page.get_by_label("Entrants")).to_have_value("builds")
     choose(page, "Base rules", "tuned-block")
     changes = {"matrix.S": ["block", "block", "double", "double"], "Ragnar.dx": 14}
     tuned = revise(load_fight("duel"), rules="tuned-block", changes=changes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import get_args
 
 from pydantic import BaseModel, Field
 
@@ -19,7 +18,7 @@ from buckler.reports.figures import listed
 from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
 from buckler.web.forms import FightForm, FormField, form_fields
 from buckler.web.lab.edits import Edits, edits_of
-from buckler.web.lab.experiment import base_of, gear_slots
+from buckler.web.lab.experiment import base_of, gear_model, gear_slots
 
 _SWEPT_FIGHTERS = 12
 
@@ -99,11 +98,11 @@ def _outcomes(model: type[BaseRules]) -> list[str]:
 
 
 def _gear(rules: BaseRules) -> list[GearForm]:
-    whole, fields = dump(rules), type(rules).model_fields
+    whole = dump(rules)
     return [
         GearForm(
             table=table,
-            columns=form_fields(get_args(fields[table].annotation)[1]),
+            columns=form_fields(gear_model(rules, table)),
             pieces=whole[table],
         )
         for table in dict.fromkeys(gear_slots(rules).values())

@@ -1,11 +1,10 @@
 """Taking edits of the rules along: to another base, or to another fight.
 
-The values stay as they were typed, sound or not. Only names are read, as files read them.
+Edits go along whether they are sound or not. Names meet as they do in files.
 """
 
 from collections.abc import Iterator
 from copy import deepcopy
-from typing import get_args
 
 from pydantic import BaseModel, Field
 
@@ -16,7 +15,7 @@ from buckler.files.rules import dump, table_names
 from buckler.games import game_of
 from buckler.games.schema import BaseRules, Document, read_name
 from buckler.web.drafts import rules_by_name
-from buckler.web.lab.experiment import EditedFight, RulesName, gear_slots
+from buckler.web.lab.experiment import EditedFight, RulesName, gear_model, gear_slots
 from buckler.words import find, quoted
 
 
@@ -48,8 +47,8 @@ def moved(move: Move) -> Moved:
             else:
                 _inner(fields if stated is None else held, table)[name] = edit
     if held:
-        names = ", ".join(name for table in held.values() for name in table)
-        notes.append(f"This fight's file has its own {names}, so your edit waits for another.")
+        names = ", ".join(f"{table}.{name}" for table in held for name in held[table])
+        notes.append(f"This fight's file sets {names} itself. Your edit is kept for other fights.")
     return Moved(fields=fields, held=held, notes=notes)
 
 
@@ -104,7 +103,7 @@ def _gear(
             for fighter, slot in slots:
                 fighter[slot] = known if fighter[slot] == name else fighter[slot]
             if edits and not was:
-                whole = _defaults(base, table) | edits
+                whole = _whole(base, table, edits)
                 edits = {key: it for key, it in whole.items() if it != new[known].get(key)}
                 if edits:
                     notes.append(f"{base.name} has its own {known}, so yours is an edit of it.")
@@ -117,9 +116,12 @@ def _gear(
             yield name, stated[name]
 
 
-def _defaults(rules: BaseRules, table: str) -> Document:
-    piece = get_args(type(rules).model_fields[table].annotation)[1]
-    return {name: it.default for name, it in piece.model_fields.items() if not it.is_required()}
+def _whole(rules: BaseRules, table: str, piece: Document) -> Document:
+    """A piece with its defaults, and with `3d` as `3d6`. A faulty one stays as it is."""
+    try:
+        return gear_model(rules, table).model_validate(piece).model_dump(mode="json")
+    except ValueError:
+        return piece
 
 
 def _table(document: Document, name: str) -> Document:

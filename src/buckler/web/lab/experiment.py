@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, NamedTuple, cast
+from typing import Annotated, NamedTuple, cast, get_args
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from buckler.files.fight import revise
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.games.form import Form
-from buckler.games.schema import BaseRules, Document, Fight
+from buckler.games.schema import BaseRules, Document, Fight, Model
 from buckler.web.drafts import fight_from, rules_by_name
 from buckler.web.shelf import FightFields
 from buckler.words import find
@@ -85,6 +85,10 @@ def baseline_rules(experiment: Experiment, edited: Fight) -> BaseRules:
 def gear_slots(rules: BaseRules) -> dict[str, str]:
     """For each of a fighter's fields that names gear, the rules' table that lists it."""
     return dict(cast(Form, game_of(rules).part("form")).GEAR)
+
+
+def gear_model(rules: BaseRules, table: str) -> type[Model]:
+    return cast(type[Model], get_args(type(rules).model_fields[table].annotation)[1])
 
 
 def with_gear(rules: BaseRules, fight: Fight) -> BaseRules:

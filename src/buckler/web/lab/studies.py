@@ -178,7 +178,8 @@ def _tournament(asked: NewTournament, fight: Fight) -> Study:
 
 def _at(path: FieldPath, error: BucklerError) -> FileError:
     cause = error.problems[0].cause if isinstance(error, FileError) else plain(error)
-    return FileError([Problem("", "", cause, None, path)])
+    # The example that follows is of the command's FIELD=VALUES.
+    return FileError([Problem("", "", cause.partition("; write ")[0], None, path)])
 
 
 def _short(values: str) -> str:

@@ -93,6 +93,7 @@ async function explainWait(signal, pending) {
     const line = status?.compiling ? COMPILING : "Working it out…";
     if ($("#waiting").textContent !== line) $("#waiting").textContent = line;
     $("#waiting").hidden = false;
+    $("#method").hidden = true;
     headline(status?.compiling ? "Compiling, once: about 20 seconds…" : line);
   }
 }

@@ -114,7 +114,8 @@ export function showSetting(replaced) {
     const value = picked[what];
     choose(() => (what === "rules" ? chooseRules(value) : chooseFight(value)));
   };
-  const asFile = () => openFightFile((content) => choose(() => useFile(content)));
+  const use = (content, _, notes) => choose(async () => [...notes, ...(await useFile(content))]);
+  const asFile = () => openFightFile(use, { quiet: true });
   const asText = () => editFields(state.fields, (content) => choose(() => useText(content)));
   const drafts = () => chooseDraft(keeper, describe, (draft) => choose(() => takeDraft(draft)));
   const close = async () => {

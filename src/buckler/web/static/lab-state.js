@@ -16,10 +16,21 @@ export const PINNED = "*pinned";
  *
  * Of the game: `base` names the rules, if they were chosen. `held` has edits of the rules that
  * this fight's file does not take. `aside` has the other fights, as they were left.
+ *
+ * `vary` is the fight's sweep and `tournament` the game's, as their forms were filled in.
  */
 export const state = { game: null, fields: {} };
 
-const emptyBench = (game) => ({ game, fight: null, against: "", base: "", held: {}, aside: {} });
+const emptyBench = (game) => ({
+  game,
+  fight: null,
+  against: "",
+  base: "",
+  held: {},
+  aside: {},
+  vary: [{}, {}],
+  tournament: { compare: true },
+});
 
 export const keeper = new Keeper("lab");
 let benches = {};
@@ -115,7 +126,7 @@ export const rulesPaths = (fields) =>
     );
 
 /** Part a bench into the edits that go on to the next fight, and what stays with this one. */
-function leave({ fields, opened, first, pinned, against, held }) {
+function leave({ fields, opened, first, pinned, against, vary, held }) {
   const edits = { ...structuredClone(held), rules: fields.rules };
   const left = structuredClone(fields);
   for (const path of rulesPaths(fields)) {
@@ -123,7 +134,7 @@ function leave({ fields, opened, first, pinned, against, held }) {
     setAt(edits, path, valueAt(fields, path));
     setAt(left, path, undefined);
   }
-  return { edits, left: { fields: left, opened, first, pinned, against } };
+  return { edits, left: { fields: left, opened, first, pinned, against, vary } };
 }
 
 /** Every fight that has been on a bench, as { game, fight, fields, opened }. */
@@ -173,6 +184,7 @@ async function firstSeen(content, against) {
     opened,
     first,
     pinned: null,
+    vary: [{}, {}],
     against: against === PINNED ? "" : against,
   };
 }

@@ -4,13 +4,11 @@ import { $, attempt, button, fill, h, pickFile } from "./dom.js";
 import { showRefusedFile } from "./draft.js";
 import { fieldInput, fieldInputs, showProblems } from "./fields.js";
 import { startJob } from "./lab-jobs.js";
-import { editedFight, experiment } from "./lab-state.js";
+import { editedFight, experiment, keep, state } from "./lab-state.js";
 
 // More than a roster may have and less than a request may, so the server names the right limit.
 const MOST_SENT = 1_200_000;
 
-const vary = [{}, {}];
-const tournament = { compare: true };
 let roster;
 
 const card = (form, title, about, content, label) =>
@@ -22,7 +20,7 @@ const card = (form, title, about, content, label) =>
   );
 
 function axisInputs(variables, place) {
-  const axis = vary[place];
+  const axis = state.vary[place];
   const take = (variable) =>
     Object.assign(axis, { field: variable?.field, values: variable?.values });
   if (!variables.some(({ field }) => field === axis.field))
@@ -78,6 +76,7 @@ function pickRoster(done) {
 }
 
 export function tournamentForm(hasBuilds) {
+  const { tournament } = state;
   const redraw = () => tournamentForm(hasBuilds);
   const choices = {
     ...(hasBuilds && { builds: "Starting builds" }),
@@ -127,17 +126,18 @@ export function wireStudies(whenSound) {
         }
       }),
     );
+    form.addEventListener("input", keep);
     form.onsubmit = (event) => {
       event.preventDefault();
       run();
     };
   };
   wire($("#sweep"), () => {
-    const axes = vary.filter((axis) => axis.field).map((axis) => ({ values: "", ...axis }));
+    const axes = state.vary.filter((axis) => axis.field).map((axis) => ({ values: "", ...axis }));
     return startJob("/api/lab/sweeps", { ...editedFight(), vary: axes });
   });
   wire($("#tournament"), () => {
-    const { entrants, compare, ...builds } = tournament;
+    const { entrants, compare, ...builds } = state.tournament;
     if (entrants === "roster" && !roster) return $("[data-key=roster]").click();
     return startJob("/api/lab/tournaments", {
       ...experiment(),

@@ -125,7 +125,7 @@ function showVerdict({ problems, warnings }) {
 function showEdits(edits) {
   const part = (title, lines) => lines?.length > 0 && h("div", h("h3", title), editList(lines));
   const parts = [
-    part(`Of the rules, over ${fields.rules}`, edits?.rules),
+    part(`Of the rules: all that differs from ${fields.rules}`, edits?.rules),
     part("Of the fight: no rules file holds these", edits?.fight),
   ];
   $("#edits").hidden = !parts.some(Boolean);
