@@ -30,6 +30,7 @@ from buckler.files.writing import differences
 from buckler.web.drafts import fight_from
 
 EDITS = {"matrix": {"S": ["block", "hit", "hit", "double"]}, "shields": {"small": {"defense": 2}}}
+NO_PATH = "only built-in or saved rules"
 
 
 def example(name="duel", **edits):
@@ -164,14 +165,14 @@ def test_nothing_can_name_a_path(server, tmp_path):
     file = tmp_path / "house.toml"
     file.write_text('extends = "tft"', encoding="utf-8")
     path = str(file)
-    assert "is a path" in ask(server, "result", 422, fields=example(rules=path))["error"]
+    assert NO_PATH in ask(server, "result", 422, fields=example(rules=path))["error"]
     for baseline in (path, example(rules=path)):
-        assert "is a path" in ask(server, "result", fields=example(), baseline=baseline)["notes"][0]
+        assert NO_PATH in ask(server, "result", fields=example(), baseline=baseline)["notes"][0]
         refused = ask(server, "tournaments", 422, fields=example(), baseline=baseline, compare=True)
-        assert "is a path" in refused["error"]
+        assert NO_PATH in refused["error"]
     for field in ("rules", " RULES ", "ru_les"):
         vary = [{"field": field, "values": f"tft,{path}"}]
-        assert "is a path" in ask(server, "sweeps", 422, fields=example(), vary=vary)["error"]
+        assert NO_PATH in ask(server, "sweeps", 422, fields=example(), vary=vary)["error"]
     ask(server, "tournaments", 422, fields=example(), entrants=str(example_fights()["duel"]))
     entrants = {"name": str(example_fights()["duel"]), "content": ""}
     ask(server, "tournaments", 422, fields=example(), entrants=entrants)
