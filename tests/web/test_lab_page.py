@@ -296,6 +296,7 @@ def test_faults_can_be_mended_as_text_and_edits_undone_in_part(server, open_page
     press(page, "Gear")
     tables = page.locator("#gear .scroll")
     assert tables.evaluate_all("all => all.map(it => it.scrollWidth - it.clientWidth)") == [0] * 3
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
 
     page.get_by_label("Entrants").select_option("roster")
     with page.expect_file_chooser() as chooser:

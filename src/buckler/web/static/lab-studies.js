@@ -11,12 +11,15 @@ const MOST_SENT = 1_200_000;
 
 let roster;
 
+// A double click starts one job, however soon the first is taken.
+const once = (event) => event.detail > 1 && event.preventDefault();
+
 const card = (form, title, about, content, label) =>
   fill(
     form,
     h("div", h("h2", title), h("p.muted", about)),
     content,
-    h(".row.end", h("button", { type: "submit" }, label)),
+    h(".row.end", h("button", { type: "submit", onclick: once }, label)),
   );
 
 function axisInputs(variables, place) {
