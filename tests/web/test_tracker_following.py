@@ -93,8 +93,10 @@ def test_a_link_that_is_taken_back_and_a_deleted_fight_say_so(start, audit):
 def test_a_failure_with_no_words_is_given_some_and_loses_nothing(start):
     game = start(example("duel"), expected="status of 500")
     game.keys("1")
-    game.page.route("**/steps", lambda route: route.fulfill(status=500, body="Traceback"), times=1)
+    held = game.hold("**/steps")
     game.page.keyboard.type("123\n")
+    game.until(lambda: held)
+    held[0].fulfill(status=500, body="Traceback")
     expect(game.page.locator(".toast")).to_contain_text("The server could not do that. The window")
     game.keys("\n")
     expect(game.page.locator("#log")).to_contain_text("1-2-3")

@@ -69,10 +69,12 @@ class Game:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
-    def hold(self, pattern, page=None):
+    def hold(self, pattern):
         """Keep back the page's next request that matches. The list that is returned gets it."""
         held = []
-        (page or self.page).route(pattern, lambda route: held.append(route), times=1)
+        self.page.route(pattern, lambda route: held.append(route), times=1)
+        # A route takes a moment to reach the page, and one that polls has had it by then.
+        self.page.wait_for_event("request")
         return held
 
     def until(self, condition):
