@@ -134,8 +134,7 @@ def test_a_closed_pipe_costs_no_file_and_a_lost_warning_no_result():
     os.close(reader)
     command = [*BUCKLER, "odds", "--attack", "9", "--csv", "a.csv"]
     ran = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
-    assert (ran.returncode, ran.stderr.splitlines()[0]) == (1, b"Saved a.csv")
-    assert ran.stderr.endswith(b"its reader closed it\n")
+    assert (ran.returncode, ran.stderr.splitlines()) == (1, [b"Saved a.csv"])
     ran = subprocess.run([*command, "--attack", "8"], stdout=subprocess.PIPE, stderr=writer)
     os.close(writer)
     assert (ran.returncode, b"The attack lands" in ran.stdout) == (0, True)

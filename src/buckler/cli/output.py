@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from buckler.cli.saving import Inputs, save_output, writable
-from buckler.cli.saving import save as save
 from buckler.cli.shared import print_json, warn
 from buckler.errors import BucklerError, IllegalError
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from buckler.cli.asking import USUAL_RULES, open_rules
-from buckler.cli.output import save
+from buckler.cli.saving import save
 from buckler.cli.shared import JsonOption, OptionsOption, complete_rules, print_json
 from buckler.errors import IllegalError
 from buckler.words import find, printable

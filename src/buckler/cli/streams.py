@@ -59,8 +59,10 @@ def guarded_streams() -> Iterator[None]:
                 out.flush()
         except _Unprinted as stopped:
             (error,) = stopped.args
-            cause = "its reader closed it" if isinstance(error, BrokenPipeError) else error.strerror
-            print(f"Error: the output could not be written: {cause or error}", file=errors)
+            # A reader such as `head` closes the pipe when it has all that it wants.
+            if not isinstance(error, BrokenPipeError):
+                cause = error.strerror or error
+                print(f"Error: the output could not be written: {cause}", file=errors)
             sys.exit(UNPRINTED)
 
 
