@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import buckler
+from buckler.files.text import decode
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 ROSTER = "name,st,dx,weapon\n{},12,12,broadsword\n{},11,13,club\n"
@@ -15,27 +16,43 @@ def names(fight):
 
 
 @pytest.mark.parametrize(
-    ("pair", "encoding", "called"),
+    "pair",
     [
-        (("Gómez", "Ælin"), "cp1252", "Western"),
-        (("François", "Hélène"), "cp1252", "Western"),
-        (("Søren", "Þórr’s"), "cp1252", "Western"),
-        (("Иван", "Ольга"), "cp1251", "Cyrillic"),
+        ("Gómez", "Ælin"),
+        ("François", "Hélène"),
+        ("Søren", "Þórr’s"),
+        ("Açaí", "Müller"),
+        ("Ö", "Ñu"),
     ],
 )
-def test_an_older_encoding_is_read_and_named(duel, pair, encoding, called):
+def test_an_older_encoding_is_read_and_named(duel, pair):
     text = duel().replace("Ann", pair[0]).replace("Bob", pair[1])
-    fight = buckler.parse_fight(text.encode(encoding), "f")
-    roster = buckler.parse_roster(ROSTER.format(*pair).encode(encoding), "f", rules="tft")
+    fight = buckler.parse_fight(text.encode("cp1252"), "f")
+    roster = buckler.parse_roster(ROSTER.format(*pair).encode("cp1252"), "f", rules="tft")
     for read in (fight, roster, buckler.revise(fight, rules="tft")):
         assert names(read) == pair
         (warning,) = read.warnings
-        assert warning.startswith(f"f is not Unicode, and was read as {called}")
+        assert warning.startswith("f is not Unicode, and was read as Western")
         assert f'"{pair[0]}", "{pair[1]}"' in warning
 
 
-def test_a_name_that_is_misread_is_shown_as_it_was_read():
-    roster = buckler.parse_roster(ROSTER.format("Michał", "Jiří").encode("cp1250"), rules="tft")
+@pytest.mark.parametrize("name", ["Açaí", "Ö"])
+@pytest.mark.parametrize(
+    "text", ["name,st,dx\n{},9,9\nÑu,9,9\n", 'name = "{}"\nst = 12\ndx = 12\n']
+)
+def test_a_short_western_file_is_taken_for_nothing_else(text, name):
+    assert decode(text.format(name).encode("cp1252"), "f") == text.format(name)
+
+
+@pytest.mark.parametrize("name", ["François", "Françoise"])
+def test_an_unknown_encoding_is_refused_at_any_length(name):
+    with pytest.raises(buckler.FileError, match="save it as UTF-8"):
+        buckler.parse_roster(ROSTER.format(name, "Bob").encode("mac_roman"), rules="tft")
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Jiří", "cp1250"), ("Ольга", "cp1251")])
+def test_a_name_that_is_misread_is_shown_as_it_was_read(name, encoding):
+    roster = buckler.parse_roster(ROSTER.format("Ann", name).encode(encoding), rules="tft")
     assert f'"{names(roster)[1]}"; if that is wrong, save it as UTF-8' in roster.warnings[0]
 
 

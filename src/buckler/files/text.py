@@ -10,9 +10,8 @@ from buckler.errors import FileError, Problem
 from buckler.games.schema import read_line
 from buckler.words import printable, quoted
 
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# Not Windows-1250: with it on offer, half of all Western files are taken for Central European.
-_OLDER = {"cp1252": "Western (Windows-1252)", "cp1251": "Cyrillic (Windows-1251)"}
+# With any other code page on offer, short Western files are taken for it.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def refusal(file: str, cause: str, line: int | None = None, field: str = "") -> FileError:
@@ -67,11 +66,11 @@ def decoded(
         raise refusal(file, "is not a text file", text.count("\n", 0, text.index("\0")) + 1)
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if encoding not in _OLDER:
+    if encoding != "cp1252":
         return text, ()
     words = dict.fromkeys(word for word in re.findall(r'[^\s,;|"=]+', text) if not word.isascii())
     return text, (
-        f"{printable(file)} is not Unicode, and was read as {_OLDER[encoding]}: "
+        f"{printable(file)} is not Unicode, and was read as Western (Windows-1252): "
         f"{', '.join(map(quoted, list(words)[:3]))}; if that is wrong, save it as UTF-8",
     )
 
@@ -81,7 +80,12 @@ def _reading(data: bytes, file: str) -> tuple[str, str]:
 
     # No threshold, since tables of names and numbers look messy beside prose.
     readings = from_bytes(
-        data, cp_isolation=[*_UNICODE, *_OLDER], threshold=inf, preemptive_behaviour=False
+        data,
+        cp_isolation=_ENCODINGS,
+        # Almost any bytes pass for UTF-16, but our keys in it have zeros.
+        cp_exclusion=[] if b"\0" in data else ["utf_16_le", "utf_16_be"],
+        threshold=inf,
+        preemptive_behaviour=False,
     )
     if not readings:
         raise refusal(file, "has characters in an unknown or mixed encoding; save it as UTF-8")
