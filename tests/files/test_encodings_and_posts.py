@@ -56,6 +56,20 @@ def test_a_name_that_is_misread_is_shown_as_it_was_read(name, encoding):
     assert f'"{names(roster)[1]}"; if that is wrong, save it as UTF-8' in roster.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("parse", "data"),
+    [
+        (buckler.parse_roster, "name,st,dx,weapon\nAnn,9,9,меч\nBob,9,9,club".encode("cp1251")),
+        (buckler.parse_rules, b'\xef\xbb\xbfextends = "tft"  # \xe9cu'),
+        (buckler.parse_fight, 'rules = "tft"\nfighters = "é"'.encode("cp1252")),
+    ],
+)
+def test_a_refused_file_says_how_it_was_read_too(parse, data):
+    with pytest.raises(buckler.FileError) as refused:
+        parse(data, "f")
+    assert str(refused.value).count("f: is not Unicode, and was read as Western") == 1
+
+
 def test_the_encoding_of_any_file_in_a_chain_of_rules_is_told(duel, save):
     Path(save("base.toml", "")).write_bytes('extends = "tft"\n[armor."écu"]'.encode("cp1252"))
     rules = buckler.load_rules(save("house.toml", 'extends = "base.toml"'), {"out_at": 1})

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from buckler import limits
 from buckler.errors import FileError, Problem, WrongKindError
-from buckler.files.text import decode
+from buckler.files.text import decode, decoded
 from buckler.words import printable
 
 KINDS = {
@@ -70,7 +70,7 @@ def kind_of(data: bytes | str) -> str | None:
 
 @contextmanager
 def expecting(data: bytes | str, file: str, *kinds: str) -> Iterator[None]:
-    """Around the reading of `data`: if it is refused and is of none of these kinds, say that."""
+    """Around the reading of `data`: if it is refused, say if its kind or encoding may be why."""
     try:
         yield
     except FileError as error:
@@ -78,8 +78,17 @@ def expecting(data: bytes | str, file: str, *kinds: str) -> Iterator[None]:
         # With more faults than the lack of a foe, it is a fight that has only been begun.
         begun = kind == "fighter" and "fight" in kinds and len(error.problems) > 1
         if kind is None or kind in kinds or begun:
+            if not isinstance(error, WrongKindError) and (notes := _how_read(data, file)):
+                raise FileError([*error.problems, *notes]) from None
             raise
         called, advice = KINDS[kind]
         mistake = f"is {called}, not {KINDS[kinds[0]][0]}"
         problem = Problem(printable(file), "", "; ".join(filter(None, (mistake, advice))))
         raise WrongKindError([problem], kind, mistake) from None
+
+
+def _how_read(data: bytes | str, file: str) -> list[Problem]:
+    with suppress(FileError):
+        name = printable(file)
+        return [Problem(name, "", it.removeprefix(f"{name} ")) for it in decoded(data, file)[1]]
+    return []
