@@ -7,6 +7,7 @@ import sys
 import pytest
 from table.playing import ODD_NAMES, buckler, fighter, texts, tft
 
+from buckler.cli.play_screen import say
 from buckler.cli.play_typing import HELP, read_line
 
 
@@ -31,6 +32,20 @@ def test_json_prints_one_state_for_every_wait(command):
     assert [each["id"] for each in seen[3]["pending"]["options"]] == ["absorb", "dodge", "deflect"]
     assert (seen[3]["round"], seen[3]["beat"]) == (1, 3)
     assert [each["fighters"][1]["health"] for each in seen[5:8]] == [75, 90, 75]
+
+
+@pytest.mark.parametrize(
+    ("terminal", "shown"),
+    [
+        (True, "  Wulf rolls 4-5-6 =\n    15 and misses.\n"),
+        (False, "  Wulf rolls 4-5-6 = 15 and misses.\n"),
+    ],
+)
+def test_a_terminal_breaks_lines_between_words(capsys, monkeypatch, terminal, shown):
+    monkeypatch.setenv("COLUMNS", "22")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    say(["  Wulf rolls 4-5-6 = 15 and misses."])
+    assert capsys.readouterr().out == shown
 
 
 def test_undo_is_possible_after_the_end(command):

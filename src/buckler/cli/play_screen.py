@@ -1,6 +1,7 @@
 """The state document as lines of text for the terminal."""
 
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -19,8 +20,18 @@ _MOST_NAMES = 6
 
 def say(lines: Iterable[str], **style: Any) -> None:
     """Print lines in which no user's text can steer the terminal."""
-    if text := "".join(f"{printable(line).rstrip()}\n" for line in lines):
+    rows = (row for line in lines for row in _wrapped(printable(line).rstrip()))
+    if text := "".join(f"{row}\n" for row in rows):
         typer.echo(typer.style(text, **style) if style else text, nl=False)
+
+
+def _wrapped(line: str) -> list[str]:
+    """A line broken between words, where a terminal would break it inside a word or a number."""
+    width = shutil.get_terminal_size().columns
+    if len(line) <= width or not (sys.stdout and sys.stdout.isatty()):
+        return [line]
+    indent = " " * min(len(line) - len(line.lstrip()) + 2, width // 4)
+    return textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def sentence(text: str) -> str:
