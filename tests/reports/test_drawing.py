@@ -1,11 +1,12 @@
 import os
+import re
 import socket
 import sys
 from types import SimpleNamespace
 
 import pytest
 
-from buckler import BucklerError, odds
+from buckler import BucklerError, odds, sweep
 from buckler.reports import drawing
 from buckler.reports.results import svg_of
 
@@ -39,3 +40,9 @@ def test_the_second_major_converter_is_configured_in_place_of_told(monkeypatch):
     monkeypatch.setitem(sys.modules, "vl_convert", converter)
     assert drawing._convert({}, "svg") == b"<svg/>"
     assert settings == {"allowed_base_urls": []}
+
+
+@pytest.mark.parametrize("values", [[10, 11], [10, 11, 12]])
+def test_a_curve_over_few_numbers_labels_each_once(values):
+    drawn = svg_of(sweep("duel", {"Wulf.dx": values}))
+    assert re.findall(r">(\d+)</text>", drawn) == list(map(str, values))

@@ -229,7 +229,8 @@ def _lines(panel: Lines, taken: int) -> Any:
         title=_wrapped(panel.x, _WIDTH / _LETTER),
         format="d",
         tickMinStep=1,
-        tickCount=min(len(places), 12),
+        # More ticks than gaps would put some at halves, despite the least step.
+        tickCount=min(len(places), 12, max(places[-1] - places[0], 1)) if places else 1,
     )
     plot = _plot(map(_row, panel.points)).encode(
         x=alt.X("x:Q", axis=axis, scale=alt.Scale(zero=False, nice=False)), color=_color(palette)
