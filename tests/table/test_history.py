@@ -88,7 +88,7 @@ def test_a_correction_drops_from_the_first_answer_that_does_not_fit(start):
     assert (fighter(duel, "Wulf")["health"], asked(duel)) == (13, ("Wulf", "action"))
     assert texts(duel)[-3:] == [
         "Note: Rain.",
-        f"Dropped: {dropped[0]} (something else is asked at that point: What does Wulf do?)",
+        f"Dropped: {dropped[0]} (another question comes at that point: What does Wulf do?)",
         f"Dropped: {dropped[1]} (it came after a step that was dropped)",
     ]
 

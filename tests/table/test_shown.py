@@ -18,6 +18,33 @@ def test_the_beat_of_a_dodge_is_not_shown_as_lost(start):
     assert [it["beat"] for it in state["timeline"] if it["lost"] == ["A"]] == [6, 1]
 
 
+def test_a_beat_stays_lost_for_one_who_absorbs_in_it_locked_out(start):
+    ally = {"name": "C", "side": "A", "pa": 25}
+    fight = start(
+        iconoclast({"name": "A", "pa": 35, "dodge_cost": 3}, {"name": "B", "pa": 30}, ally)
+    )
+    play(fight, "wait", "attack:A", "25", "dodge 50")
+    play(fight, "attack:A", "25", "attack:B", "25")
+    state = fight.document()
+    assert (state["beat"], state["pending"]["fighter"]) == (5, "B")
+    assert "A is locked out, and absorbs" in log_text(fight)
+    for shown in (state, fight.player_view(["A"])):
+        assert [it["beat"] for it in shown["timeline"] if it["lost"] == ["A"]] == [5, 6]
+
+
+def test_health_above_the_full_is_remarked_on(start):
+    fight = start("duel")
+    for change, remarks in (("-2", 0), ("+2", 0), ("+5", 1), ("-1", 1)):
+        play(fight, {"do": "set", "fighter": "Wulf", "fields": {"health": change}, "typed": True})
+        assert log_text(fight).count("Wulf is above his full health of 13") == remarks
+
+
+def test_healing_takes_an_amount_with_a_plus_sign(start):
+    fight = play(start("duel"), {"do": "set", "fighter": "Wulf", "fields": {"health": 5}})
+    play(fight, {"do": "heal", "fighters": "Wulf", "dice": "+3"})
+    assert "Wulf: health 5 to 8." in log_text(fight)
+
+
 def test_every_cell_since_the_last_answer_is_shown(start, command):
     ally = {"name": "Ally", "side": "Hero", "dx": 3, "st": 90, "shield": "large", "stops": 99}
     fight = start(tft(*CROWD, ally, criticals="extremes"), auto=["Orcs", "Ally"])

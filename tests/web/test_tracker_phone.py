@@ -53,3 +53,16 @@ def test_the_timeline_and_the_modifiers_are_by_the_question(start, audit):
         page.set_viewport_size({"width": 320, "height": 568})
         expect(page.locator("#strip .has").first).to_be_in_viewport()
         audit(page)
+
+
+def test_no_word_of_the_matrix_is_broken_on_a_narrow_phone(start):
+    page = start(example("duel"), phone=True).page
+    lines = """cell => {
+        const text = document.createRange();
+        text.selectNodeContents(cell);
+        return new Set([...text.getClientRects()].map((line) => line.bottom)).size;
+    }"""
+    for width in (375, 320):
+        page.set_viewport_size({"width": width, "height": 700})
+        for cell in page.locator(".matrix th, .matrix tbody td").all():
+            assert cell.evaluate(lines) <= len(cell.inner_text().split())

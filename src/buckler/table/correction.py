@@ -107,7 +107,7 @@ def _answer_again(run: Run, step: Step) -> None:
         question = (
             "" if isinstance(asked, Lot) else run.moment.board.question(run.moment.state, asked)
         )
-        raise IllegalError(f"something else is asked at that point: {question}")
+        raise IllegalError(f"another question comes at that point: {question}")
     if isinstance(asked, Roll):
         run.give(read_throw(str(step.answer), asked.dice, asked.alike), step.word)
     else:

@@ -75,6 +75,21 @@ class Scene:
     def rules_label(self) -> str:
         return self.moment.rules_label
 
+    @cached_property
+    def _drawn_state(self) -> Any:
+        """The state, in which one who absorbed unasked has not used his beat: it may be lost.
+
+        Only the steps tell that from a reaction that he chose, and whose lockout begins after it.
+        """
+        state, unasked = self.moment.state, set[int]()
+        for step in self.recent:
+            unasked.update(who for it in step.events if it.kind == "absorb" for who in it.fighters)
+            if step.prompt and step.prompt.purpose == "reaction":
+                unasked.difference_update(step.prompt.fighters)
+        for who in unasked.intersection(self.moment.present):
+            state = state.with_body(who, state.bodies[who]._replace(acted=False))
+        return state
+
     def document(self) -> Document:
         moment, head, state = self.moment, self.head, self.moment.state
         everyone = frozenset(range(len(state.bodies)))
@@ -122,7 +137,7 @@ class Scene:
         cell = (
             moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
         )
-        drawn = moment.board.drawing(moment.state, cell, visible, known)
+        drawn = moment.board.drawing(self._drawn_state, cell, visible, known)
         if "matrix" in drawn:
             drawn["matrix"]["cells"] = [
                 {key: (event.data or {}).get(key) for key in ("attack", "defense", "outcome")}

@@ -78,7 +78,7 @@ class Rolled(Model):
     def thrown(self) -> Dice | None:
         """Its dice, unless it has a plain amount."""
         text = plain_signs(self.dice)
-        return None if text.isascii() and text.isdigit() else parse_dice(text)
+        return None if text.isascii() and text.removeprefix("+").isdigit() else parse_dice(text)
 
 
 class DealDamage(Rolled):

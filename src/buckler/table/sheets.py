@@ -73,6 +73,10 @@ def change(
     ]
     text = f"{moment.state.name(fighter)}: {', '.join(changed) or 'no change'}."
     log.append(Event("overrule", (fighter,), text))
+    health, full = state.bodies[fighter].health, moment.board.card(state, fighter).max_health
+    if "health" in of_body and health > max(full, old["health"]):
+        text = f"{state.name(fighter)} is above his full health of {full}; healing stops there."
+        log.append(Event("warning", (), text))
     if fields:
         log += warnings(
             state.fight, [state.fight.fighters[fighter]], [moment.fight.fighters[fighter]]
