@@ -85,7 +85,7 @@ def test_fixing_a_hit_to_a_miss_keeps_later_overrules(start):
     before = duel.document()
     dropped = duel.correct(step_of(duel, "4 5 6"), "4 5 1")
     assert [(it[:11], it.reason[:22]) for it in dropped] == [
-        ("Damage 2d6:", "something else is aske"),
+        ("Damage 2d6:", "another question comes"),
         ("Wulf waits.", "it came after a step t"),
         ("Wulf goes n", "it came after a step t"),
     ]

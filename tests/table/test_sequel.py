@@ -84,6 +84,18 @@ def test_house_rules_go_along_unless_the_files_are_asked_for(store, start, comma
         assert store.open(store.list()[0].id).fight.rules.options.parry_dx == parry
 
 
+def test_the_rules_are_remarked_on_only_if_the_foes_file_has_others(store, start):
+    first = start("duel", hurt("Wulf"), options={"parry_dx": 2})
+    foes = 'fighters = [{ name = "Orc", st = 9, dx = 9 }]\n'
+    for more, remarks in (
+        ("", []),
+        ('[weapons.claw]\ndamage = "1d"\nkind = "natural"', []),
+        ("[options]\nparry_dx = 1", ["The rules are still the last fight's, not the file's own."]),
+    ):
+        second = store.again(first.id, parse_foes(foes + more, first.fight.rules))
+        assert [it for it in texts(second) if it.startswith("The rules")] == remarks
+
+
 @pytest.mark.parametrize("rules", ["keep", "file"])
 def test_namesake_weapons_keep_their_own_numbers(store, start, rules):
     first = start("wolves", hurt("Party"))

@@ -12,7 +12,7 @@ from buckler.files.gear import bring
 from buckler.files.labels import rules_label
 from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
-from buckler.games.schema import BaseFighter, Document, Fight
+from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.table.ids import new_fighter_id
 from buckler.table.moment import Member, Moment
 from buckler.table.names import pick
@@ -140,12 +140,18 @@ class Sequel:
         return second
 
     def _on_rules(self) -> Iterator[str]:
-        if not self.fight:
+        if not self.fight or _agree(self.fight.rules, self.old.fight.rules):
             return
         kept, files = self.old.rules_label, rules_label(self.fight, brief=True)
         if kept == files and kept == self.fight.rules.name:
             return
-        if self.whose == "keep":
+        if kept == files:
+            yield (
+                "The rules are still the last fight's, not the file's own."
+                if self.whose == "keep"
+                else "The rules are the file's own, not the last fight's."
+            )
+        elif self.whose == "keep":
             yield f"The rules are still {kept}, not the file's {files}."
         else:
             yield f"The rules are the file's {files}, not the last fight's {kept}."
@@ -220,6 +226,16 @@ class Sequel:
 
 def _house_rules(moment: Moment) -> bool:
     return moment.rules_label not in built_in_rules()
+
+
+def _agree(one: BaseRules, other: BaseRules) -> bool:
+    """Whether two rules are the same, but for gear that only one of them has."""
+    return all(
+        all(theirs.get(name, piece) == piece for name, piece in ours.items())
+        if isinstance(ours, dict) and isinstance(theirs, dict)
+        else ours == theirs
+        for (_, ours), (_, theirs) in zip(one, other, strict=True)
+    )
 
 
 def _sides(fighters: Iterable[BaseFighter]) -> list[str]:
