@@ -2,6 +2,8 @@
 
 import pytest
 
+from buckler.games.iconoclast.exchange import losing
+
 # A second attacker, who goes just after Cade. Terek's Target is 80 where he is ABLE.
 DEX = {"pa": 30, "combat": 30, "side": "Cade", "weapon": {"multiplier": 10}}
 ABLE = {"combat": 65}
@@ -193,3 +195,11 @@ def test_a_blow_lands_though_its_sender_is_down(iconoclast, roll, end):
 def test_fixed_tactics_react_only_with_hope(iconoclast, tactics):
     assert iconoclast(Terek={"tactics": tactics}).do("attack:Terek", 29).habit == (tactics,)
     assert iconoclast(Terek={"tactics": tactics}).do("attack:Terek", 30).habit == ("absorb",)
+
+
+def test_lost_beats_are_listed_as_a_player_would():
+    assert [losing([4, 5, 6][:count]) for count in (1, 2, 3)] == [
+        "loses beat 4",
+        "loses beats 4 and 5",
+        "loses beats 4, 5 and 6",
+    ]

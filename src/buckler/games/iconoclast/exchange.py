@@ -74,7 +74,8 @@ def lost_beats(beat: int, cost: int) -> list[int]:
 
 
 def losing(lost: list[int]) -> str:
-    return f"loses beat{'s' * (len(lost) > 1)} {' and '.join(map(str, lost))}"
+    *first, last = map(str, lost)
+    return f"loses beats {', '.join(first)} and {last}" if first else f"loses beat {last}"
 
 
 def guard_cost(state: State, guard: Guard) -> int:
