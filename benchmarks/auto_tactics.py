@@ -5,7 +5,7 @@ from random import Random
 from statistics import mean
 
 import buckler
-from buckler.analysis.exact import score
+from buckler.analysis.fight.exact import score
 from buckler.files.writing import toml_text
 
 

@@ -32,8 +32,8 @@ from harness import (
 )
 
 import buckler
-from buckler.analysis.exact import score
-from buckler.games.lab import lab_of
+from buckler.analysis.fight.exact import score
+from buckler.games import game_of
 
 ICEPOOL_SECONDS = 90
 MODEL = str(HERE / "peers" / "tft-block.prism")
@@ -190,7 +190,7 @@ def start():
 def tournament():
     """Every ninth of the 540 default builds, which is a fair sample of their duels."""
     rules = buckler.load_rules("tft-block")
-    builds = list(lab_of(rules).builds(rules, 24, "default", False))[::9]
+    builds = list(game_of(rules).lab.builds(rules, 24, "default", False))[::9]
     roster = buckler.Fight(rules, tuple(builds))
     duels = len(builds) * (len(builds) - 1) // 2
     score(case("tft-block"))

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 import buckler
-from buckler.games.lab import lab_of
+from buckler.games import game_of
 from buckler.reports.charts import svg
 from buckler.reports.document import Bars, Chart, Heat, Point, Tile
 
@@ -36,7 +36,7 @@ def field(rules, charge=False):
     rules = buckler.load_rules(rules)
     entrants = tuple(
         build
-        for build in lab_of(rules).builds(rules, 24, "all", charge)
+        for build in game_of(rules).lab.builds(rules, 24, "all", charge)
         if build.armor in ("none", "leather")
         and build.weapon != "dagger"
         and build.st == max(8, rules.st_needed(rules.weapons[build.weapon]))

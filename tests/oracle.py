@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import breadth_first_order
 from scipy.sparse.linalg import splu
 
 from buckler.dice import D100, Throw
+from buckler.engine.play import Decision, End, Lot, Roll
 from buckler.games import game_of
-from buckler.games.play import Decision, End, Lot, Roll
 
 MOST_ANSWERS = int(os.environ.get("BUCKLER_ANSWERS", 20_000))
 

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
+from buckler.engine.play import Answer, Decision, End, Lot, State
 from buckler.games import game_of
-from buckler.games.play import Answer, Decision, End, Lot, State
 
 
 def step_at_random(state: State, random: Random) -> Any:

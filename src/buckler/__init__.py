@@ -7,16 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from buckler.analysis.advise import Advice, advise
-    from buckler.analysis.analyze import analyze
-    from buckler.analysis.cluster import ClusterError, cluster
-    from buckler.analysis.compare import compare
-    from buckler.analysis.jobs import WorkersLostError
-    from buckler.analysis.odds import fight_odds, odds, odds_table
-    from buckler.analysis.outlook import Outlook, outlook
-    from buckler.analysis.results import Analysis, Comparison
-    from buckler.analysis.sweep import Sweep, sweep
-    from buckler.analysis.tournament import Tournament, tournament
+    from buckler.analysis.fight.analyze import analyze
+    from buckler.analysis.fight.compare import compare
+    from buckler.analysis.fight.odds import fight_odds, odds, odds_table
+    from buckler.analysis.fight.outlook import Outlook, outlook
+    from buckler.analysis.fight.results import Analysis, Comparison
+    from buckler.analysis.jobs.cluster import ClusterError, cluster
+    from buckler.analysis.jobs.running import WorkersLostError
+    from buckler.analysis.studies.advise import Advice, advise
+    from buckler.analysis.studies.sweep import Sweep, sweep
+    from buckler.analysis.studies.tournament import Tournament, tournament
+    from buckler.engine.odds import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
+    from buckler.engine.schema import Fight
     from buckler.errors import (
         AmbiguousError,
         BucklerError,
@@ -31,8 +33,6 @@ if TYPE_CHECKING:
     from buckler.files.rules import load_rules, parse_rules, rules_names
     from buckler.files.starters import fight_starter, rules_starter
     from buckler.files.writing import fight_text, rules_text
-    from buckler.games.odds import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
-    from buckler.games.schema import Fight
     from buckler.reports.card import anydice_program, rules_card
     from buckler.reports.log import log_text
     from buckler.table import (
@@ -45,16 +45,16 @@ if TYPE_CHECKING:
     )
 
 _HOMES = {
-    "analysis.advise": "Advice advise",
-    "analysis.analyze": "analyze",
-    "analysis.cluster": "ClusterError cluster",
-    "analysis.compare": "compare",
-    "analysis.jobs": "WorkersLostError",
-    "analysis.odds": "fight_odds odds odds_table",
-    "analysis.outlook": "Outlook outlook",
-    "analysis.results": "Analysis Comparison",
-    "analysis.sweep": "Sweep sweep",
-    "analysis.tournament": "Tournament tournament",
+    "analysis.studies.advise": "Advice advise",
+    "analysis.fight.analyze": "analyze",
+    "analysis.jobs.cluster": "ClusterError cluster",
+    "analysis.fight.compare": "compare",
+    "analysis.jobs.running": "WorkersLostError",
+    "analysis.fight.odds": "fight_odds odds odds_table",
+    "analysis.fight.outlook": "Outlook outlook",
+    "analysis.fight.results": "Analysis Comparison",
+    "analysis.studies.sweep": "Sweep sweep",
+    "analysis.studies.tournament": "Tournament tournament",
     "errors": "AmbiguousError BucklerError FileError IllegalError TooLargeError UnreadableError",
     "files.fight": "load_fight parse_fight revise",
     "files.json_schema": "fight_schema rules_schema",
@@ -62,8 +62,8 @@ _HOMES = {
     "files.rules": "load_rules parse_rules rules_names",
     "files.starters": "fight_starter rules_starter",
     "files.writing": "fight_text rules_text",
-    "games.odds": "ExchangeOdds FightOdds OddsTable ReactionOdds",
-    "games.schema": "Fight",
+    "engine.odds": "ExchangeOdds FightOdds OddsTable ReactionOdds",
+    "engine.schema": "Fight",
     "reports.card": "anydice_program rules_card",
     "reports.log": "log_text",
     "table": "Encounter ForbiddenError NotFoundError StaleError StorageError Store",

@@ -12,12 +12,12 @@ from oracle import Oracle, TooBig
 from playing_at_random import step_at_random
 
 import buckler
-from buckler.analysis import exact
-from buckler.analysis.enumeration import enumerated_graph
-from buckler.analysis.outlook import outlook
+from buckler.analysis.fight import exact
+from buckler.analysis.fight.outlook import outlook
+from buckler.engine.play import End, Modifier
 from buckler.games import game_of
-from buckler.games.play import End, Modifier
-from buckler.ladder.solver import Solver
+from buckler.solver.derive import enumerated_graph
+from buckler.solver.solver import Solver
 
 # For a deeper search: BUCKLER_EXAMPLES=100 BUCKLER_ANSWERS=99000 pytest tests/analysis
 EXAMPLES = settings(max_examples=int(os.environ.get("BUCKLER_EXAMPLES", 10)))

@@ -10,11 +10,11 @@ from random import Random
 import pytest
 
 import buckler
-from buckler.analysis import exact
-from buckler.analysis.outlook import best_choice, outlook
+from buckler.analysis.fight import exact
+from buckler.analysis.fight.outlook import best_choice, outlook
 from buckler.dice import Throw
+from buckler.engine.play import Modifier
 from buckler.games import game_of
-from buckler.games.play import Modifier
 
 CASES = Path(__file__).parent.parent / "cases"
 

@@ -4,7 +4,7 @@ import pytest
 
 import buckler
 from buckler import limits
-from buckler.games.iconoclast import graph
+from buckler.fast.iconoclast import graph
 
 WEARING = """
 rules = "iconoclast"

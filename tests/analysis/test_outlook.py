@@ -10,8 +10,8 @@ from playing_at_random import step_at_random
 import buckler
 from buckler import limits
 from buckler.dice import Throw
+from buckler.engine.play import End, Modifier, Word
 from buckler.games import game_of
-from buckler.games.play import End, Modifier, Word
 
 DARK = Modifier("dark", -2, last_round=3)
 

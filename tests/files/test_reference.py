@@ -7,8 +7,8 @@ from typing import Literal, get_args, get_origin
 
 import pytest
 
+from buckler.engine.schema import BaseFighter
 from buckler.games import GAMES
-from buckler.games.schema import BaseFighter
 
 TFT, ICONOCLAST = GAMES["tft"].schema, GAMES["iconoclast"].schema
 PAGE = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")

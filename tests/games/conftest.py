@@ -2,9 +2,9 @@ import pytest
 
 import buckler
 from buckler.dice import Throw
+from buckler.engine.play import Decision, End, Lot, Roll, Word
 from buckler.files.writing import toml_text
 from buckler.games import game_of
-from buckler.games.play import Decision, End, Lot, Roll, Word
 
 
 class Bout:

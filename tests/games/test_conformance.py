@@ -7,11 +7,11 @@ import pytest
 
 import buckler
 from buckler.dice import Throw
+from buckler.engine.play import Decision, End, Lot, Roll, sides_up
 from buckler.errors import IllegalError
 from buckler.files.shelf import built_in_rules
 from buckler.files.starters import fight_starter
 from buckler.games import GAMES, game_of
-from buckler.games.play import Decision, End, Lot, Roll, sides_up
 
 
 def playable(game):

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from buckler import load_fight, load_rules, revise
-from buckler.analysis.advise import advise
-from buckler.analysis.analyze import analyze
-from buckler.analysis.bands import chart_of
+from buckler.analysis.fight.analyze import analyze
+from buckler.analysis.studies.advise import advise
+from buckler.analysis.studies.bands import chart_of
 from buckler.errors import BucklerError
-from buckler.games.lab import lab_of
+from buckler.games import game_of
 
 SHORT = revise(load_fight("josef-and-bobby"), changes={"Josef.trauma": 30, "Bobby.trauma": 30})
-ICONOCLAST = lab_of(load_rules("iconoclast"))
+ICONOCLAST = game_of(load_rules("iconoclast")).lab
 
 
 class Play(NamedTuple):

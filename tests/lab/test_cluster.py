@@ -7,10 +7,10 @@ import psutil
 import pytest
 
 from buckler import load_fight
-from buckler.analysis import jobs
-from buckler.analysis.cluster import ClusterError, cluster
-from buckler.analysis.sweep import sweep
-from buckler.analysis.tournament import tournament
+from buckler.analysis.jobs import running as jobs
+from buckler.analysis.jobs.cluster import ClusterError, cluster
+from buckler.analysis.studies.sweep import sweep
+from buckler.analysis.studies.tournament import tournament
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from buckler.analysis.equilibrium import equilibrium
+from buckler.analysis.studies.equilibrium import equilibrium
 
 
 def game(edges):

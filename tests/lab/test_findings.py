@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from buckler import load_fight, load_rules, odds, revise
-from buckler.analysis.advise import advise
-from buckler.analysis.analyze import analyze
-from buckler.analysis.sweep import sweep
+from buckler.analysis.fight.analyze import analyze
+from buckler.analysis.studies.advise import advise
+from buckler.analysis.studies.sweep import sweep
 
 PAGE = (Path(__file__).parents[2] / "docs" / "findings.md").read_text(encoding="utf-8")
 RULES = ("tft", "tft-simple-block", "tft-block", "tuned-block")

@@ -9,8 +9,8 @@ import psutil
 import pytest
 from lab.lab_jobs import Squares
 
-from buckler.analysis import jobs
-from buckler.analysis.checkpoint import Checkpoint
+from buckler.analysis.jobs import running as jobs
+from buckler.analysis.jobs.checkpoint import Checkpoint
 from buckler.errors import IllegalError
 
 
@@ -112,7 +112,7 @@ def test_old_checkpoints_are_swept_away(saved):
 
 def test_other_code_does_not_resume(monkeypatch):
     Checkpoint("squares").add(0, [0])
-    monkeypatch.setattr("buckler.analysis.checkpoint.code_version", lambda: "later")
+    monkeypatch.setattr("buckler.analysis.jobs.checkpoint.code_version", lambda: "later")
     assert not list(Checkpoint("squares").read())
 
 

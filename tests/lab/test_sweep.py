@@ -5,10 +5,10 @@ import pytest
 from mirror import MIRROR
 
 from buckler import load_fight, revise
-from buckler.analysis import analyze as analyzing
-from buckler.analysis import jobs
-from buckler.analysis.axes import read_axes
-from buckler.analysis.sweep import sweep
+from buckler.analysis.fight import analyze as analyzing
+from buckler.analysis.jobs import running as jobs
+from buckler.analysis.studies.axes import read_axes
+from buckler.analysis.studies.sweep import sweep
 from buckler.errors import BucklerError
 
 DUEL = load_fight("duel")

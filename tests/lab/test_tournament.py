@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from buckler import Fight, load_rules, parse_fight
-from buckler.analysis import exact, jobs
-from buckler.analysis.analyze import analyze
-from buckler.analysis.tournament import tournament
+from buckler.analysis.fight import exact
+from buckler.analysis.fight.analyze import analyze
+from buckler.analysis.jobs import running as jobs
+from buckler.analysis.studies.tournament import tournament
 from buckler.errors import BucklerError
 from buckler.files.roster import load_roster, parse_roster
-from buckler.games.lab import lab_of
+from buckler.games import game_of
 from buckler.reports.spreadsheet import csv_text
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -26,7 +27,7 @@ def home(tmp_path, monkeypatch):
 
 def builds(which="default", charge=False, points=24, **options):
     rules = load_rules("tft-block", options)
-    return list(lab_of(rules).builds(rules, points, which, charge))
+    return list(game_of(rules).lab.builds(rules, points, which, charge))
 
 
 def duel(rules, one, other):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from buckler.analysis.results import wilson
+from buckler.analysis.fight.results import wilson
 from buckler.reports.figures import amount, estimate, interval, percent
 
 

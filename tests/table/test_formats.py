@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pytest
 from table.playing import fighter, lasting, pending, texts
 
+from buckler.engine.stored import WHOLE, Field, Record
 from buckler.games import GAMES
-from buckler.games.stored import WHOLE, Field, Record
 from buckler.games.tft.stance import Stance
 from buckler.games.tft.state import Body
 from buckler.table.parts import changes, whole
@@ -140,7 +140,7 @@ def test_a_class_cannot_change_without_its_stored_form():
             Record(kind, health=Field("health", WHOLE))
     assert Record(Renamed, health=Field("life", WHOLE)).read({"health": 3}) == Renamed(3)
     # Every game's classes meet the same check as its stored form is imported.
-    assert all(game.part("stored").STATE.fields for game in GAMES.values())
+    assert all(game.stored.STATE.fields for game in GAMES.values())
 
 
 def test_a_new_default_does_not_change_what_was_saved(store, monkeypatch):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from table.playing import iconoclast, lasting, play, tft
 
 from buckler import BucklerError, FileError
-from buckler.cli import play_screen
-from buckler.cli.play_typing import read_line
+from buckler.cli.play import screen as play_screen
+from buckler.cli.play.typing import read_line
 from buckler.table import Store
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -7,8 +7,8 @@ import sys
 import pytest
 from table.playing import ODD_NAMES, buckler, fighter, texts, tft
 
-from buckler.cli.play_screen import say
-from buckler.cli.play_typing import HELP, read_line
+from buckler.cli.play.screen import say
+from buckler.cli.play.typing import HELP, read_line
 
 
 def states(printed):
@@ -239,7 +239,7 @@ def test_the_outlook_comes_without_holding_up_the_prompt(store):
 
 def test_best_tactics_play_the_solvers_choice(start, monkeypatch):
     from buckler import TooLargeError
-    from buckler.analysis import outlook
+    from buckler.analysis.fight import outlook
 
     def too_large(state):
         raise TooLargeError("too large")

@@ -6,7 +6,7 @@ import pytest
 from table.playing import HIT, add, fighter, hurt, options, pending, play, set_, step_of, texts
 
 from buckler import AmbiguousError, IllegalError
-from buckler.cli.play_typing import read_line
+from buckler.cli.play.typing import read_line
 
 AT_DAMAGE = HIT[:-1]
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from buckler import load_fight
-from buckler.analysis.analyze import analyze
+from buckler.analysis.fight.analyze import analyze
 from buckler.files.shelf import example_fights
 from buckler.web.documents import Corrected, Imported, Outlook, PlayerView, Preview, Started, State
 

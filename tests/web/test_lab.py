@@ -17,12 +17,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from buckler import limits
-from buckler.analysis.analyze import analyze
-from buckler.analysis.axes import fight_at, grid, read_axes
-from buckler.analysis.odds import fight_odds
-from buckler.analysis.sample import cores
-from buckler.analysis.sweep import sweep
-from buckler.analysis.tournament import tournament
+from buckler.analysis.fight.analyze import analyze
+from buckler.analysis.fight.odds import fight_odds
+from buckler.analysis.fight.sample import cores
+from buckler.analysis.studies.axes import fight_at, grid, read_axes
+from buckler.analysis.studies.sweep import sweep
+from buckler.analysis.studies.tournament import tournament
 from buckler.files.fight import load_fight
 from buckler.files.rules import load_rules, parse_rules
 from buckler.files.shelf import example_fights

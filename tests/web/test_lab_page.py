@@ -5,7 +5,7 @@ import tomllib
 
 from playwright.sync_api import expect
 
-from buckler.analysis.analyze import analyze
+from buckler.analysis.fight.analyze import analyze
 from buckler.files.fight import load_fight, parse_fight, revise
 from buckler.files.rules import parse_rules
 from buckler.files.shelf import example_fights, example_rules

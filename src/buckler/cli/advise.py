@@ -35,7 +35,7 @@ def command(
     loaded = shared.open_fight(fight, rules, option)
 
     def task(progress: Progress) -> Shown:
-        from buckler.analysis.advise import advise
+        from buckler.analysis.studies.advise import advise
 
         return advise(loaded, fighter, progress=progress)
 

@@ -28,7 +28,7 @@ def command(
       buckler analyze wolves --seed 1 --report wolves.html
       buckler analyze my-fight.toml --rules tft --option out_at=1
     """
-    from buckler.analysis.results import Analysis
+    from buckler.analysis.fight.results import Analysis
     from buckler.cli.work import Progress, work
 
     output = Output(json, format, chart, report, csv)
@@ -36,7 +36,7 @@ def command(
     how = keywords(method, fights, precision, seed, threads)
 
     def task(progress: Progress) -> Analysis:
-        from buckler.analysis.analyze import analyze
+        from buckler.analysis.fight.analyze import analyze
 
         return analyze(loaded, **how, progress=progress)
 

@@ -8,8 +8,8 @@ import typer
 from buckler.cli.shared import MethodName, complete_rules, parse_options, warn
 
 if TYPE_CHECKING:
-    from buckler.analysis.results import Analysis
-    from buckler.games.schema import BaseRules
+    from buckler.analysis.fight.results import Analysis
+    from buckler.engine.schema import BaseRules
 
 USUAL_RULES = "tft-block"
 PRECISION = 0.1

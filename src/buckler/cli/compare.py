@@ -32,13 +32,13 @@ def command(
       buckler compare duel --rules house.toml
       buckler compare wolves --rules tft --rules tft-block --chart wolves.png
     """
-    from buckler.analysis.results import Comparison
+    from buckler.analysis.fight.results import Comparison
     from buckler.cli.work import Progress, work
     from buckler.files.fight import load_fight, revise
     from buckler.files.rules import RulesLike, load_rules
     from buckler.files.warnings import shared_warnings
     from buckler.files.writing import nearest_built_in
-    from buckler.games.card import card_of
+    from buckler.games import game_of
     from buckler.reports.recipe import base_rules, command_line
 
     output = Output(json, format, chart, report, csv)
@@ -51,7 +51,7 @@ def command(
     if len(compared) == 1:
         compared.insert(0, own)
     elif not compared:
-        compared = [load_rules(name) for name in card_of(own).COMPARED]
+        compared = [load_rules(name) for name in game_of(own).card.COMPARED]
         compared += [own] * (own not in compared)
     if len(compared) < 2:
         start = ["rules", "new", "house.toml", "--extends", nearest_built_in(own).name]
@@ -62,7 +62,7 @@ def command(
     how = keywords(method, fights, precision, seed, threads)
 
     def task(progress: Progress) -> Comparison:
-        from buckler.analysis.compare import compare
+        from buckler.analysis.fight.compare import compare
 
         return compare(loaded, compared, **how, progress=progress)
 

@@ -61,7 +61,7 @@ def list_(json: JsonOption = False) -> None:
     """
     from datetime import datetime
 
-    from buckler.cli.play_screen import columns, say
+    from buckler.cli.play.screen import columns, say
 
     with _store() as store:
         summaries = store.list()
@@ -84,7 +84,7 @@ def log(id: IdArgument, json: JsonOption = False) -> None:
     Example:
       buckler encounters log last
     """
-    from buckler.cli.play_screen import say
+    from buckler.cli.play.screen import say
 
     with _store() as store:
         lines = open_encounter(store, id).log()

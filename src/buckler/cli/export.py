@@ -14,7 +14,7 @@ from buckler.errors import IllegalError
 from buckler.words import quoted
 
 if TYPE_CHECKING:
-    from buckler.games.schema import BaseRules
+    from buckler.engine.schema import BaseRules
 
 group = typer.Typer(
     no_args_is_help=True,
@@ -128,12 +128,14 @@ def anydice(
       buckler export anydice --rules tft-block --attack 12 --defense 11
       buckler export anydice --rules iconoclast --damage 20 --defense 30
     """
-    from buckler.games.card import card_of
+    from buckler.games import game_of
     from buckler.reports.card import anydice_program
 
     loaded = _in_force(None, rules, option)
     if attack is None and defense is None and damage is None:
-        usual = {name: it[len(it) // 2] for name, it in card_of(loaded).usual_odds(loaded).items()}
+        usual = {
+            name: it[len(it) // 2] for name, it in game_of(loaded).card.usual_odds(loaded).items()
+        }
         attack, defense, damage = map(usual.get, ("attack", "defense", "damage"))
     program = anydice_program(
         loaded, attack=attack, defense=defense, damage=damage, ranged=ranged, defend=defend

@@ -53,7 +53,7 @@ def command(
       buckler odds --rules iconoclast --damage 20 --defense 30
       buckler odds wolves
     """
-    from buckler.analysis.odds import fight_odds, odds_table
+    from buckler.analysis.fight.odds import fight_odds, odds_table
 
     output = Output(json, format, chart, report, csv)
     asked = {"attack": attack, "defense": defense, "damage": damage}
@@ -81,7 +81,7 @@ def command(
 
 
 def _values(name: str, text: str) -> list[int]:
-    from buckler.analysis.axes import read_axes
+    from buckler.analysis.studies.axes import read_axes
 
     try:
         values = read_axes({name: text})[name]

@@ -11,7 +11,7 @@ from buckler.errors import UnreadableError
 from buckler.words import fold, printable, quoted
 
 if TYPE_CHECKING:
-    from buckler.games.schema import Fight
+    from buckler.engine.schema import Fight
 
 
 class MethodName(StrEnum):

@@ -41,7 +41,7 @@ def command(
       buckler sweep duel --vary shields.large.defense=0..4 --vary "criticals=doubles,triples"
       buckler sweep cade-and-terek --vary Terek.combat=10..70:10 --chart terek.svg
     """
-    from buckler.analysis.sweep import Sweep, sweep
+    from buckler.analysis.studies.sweep import Sweep, sweep
     from buckler.cli.work import Progress, work
 
     output = Output(json, format, chart, report, csv)
@@ -49,7 +49,7 @@ def command(
     how = keywords(method, fights, precision, seed, threads)
 
     def task(progress: Progress) -> Sweep:
-        from buckler.analysis.cluster import cluster
+        from buckler.analysis.jobs.cluster import cluster
 
         with cluster(scheduler) as executor:
             return sweep(loaded, vary or (), **how, executor=executor, progress=progress)

@@ -65,8 +65,8 @@ def command(
     options = shared.parse_options(option)
 
     def task(progress: Progress) -> Shown:
-        from buckler.analysis.cluster import cluster
-        from buckler.analysis.tournament import tournament
+        from buckler.analysis.jobs.cluster import cluster
+        from buckler.analysis.studies.tournament import tournament
 
         with cluster(scheduler) as executor:
             return tournament(

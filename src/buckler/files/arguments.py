@@ -7,8 +7,8 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, TypeVar
 
+from buckler.engine.schema import BaseRules, Fight, plain_value, read_flag, read_whole
 from buckler.errors import IllegalError
-from buckler.games.schema import BaseRules, Fight, plain_value, read_flag, read_whole
 from buckler.words import quoted
 
 T = TypeVar("T")

@@ -7,12 +7,12 @@ from typing import Any
 
 from buckler import limits
 from buckler.dice import Dice
+from buckler.engine.schema import Document, Fight, Model, plain_value, read_name, read_whole
 from buckler.files.fields import lookup
 from buckler.files.matrix import cells_of
 from buckler.files.rules import table_names
 from buckler.files.text import refusal
 from buckler.games import game_of
-from buckler.games.schema import Document, Fight, Model, plain_value, read_name, read_whole
 from buckler.words import find, unknown
 
 

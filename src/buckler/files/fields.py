@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from buckler import limits
-from buckler.games.schema import Complaint, Document, FieldPath, read_whole
+from buckler.engine.schema import Complaint, Document, FieldPath, read_whole
 from buckler.words import find, fold, quoted, unknown
 
 FORMAT = 1

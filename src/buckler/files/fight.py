@@ -8,6 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from buckler import limits
+from buckler.engine.schema import (
+    BaseFighter,
+    BaseRules,
+    Complaint,
+    Document,
+    Fight,
+    Origin,
+    read_name,
+)
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
 from buckler.files.arguments import FightLike, content_of, fight_of, path_of, table_of
@@ -40,15 +49,6 @@ from buckler.files.toml import Source, field_name, in_order, read_toml
 from buckler.files.warnings import fight_warnings
 from buckler.files.writing import fight_document
 from buckler.games import game_of
-from buckler.games.schema import (
-    BaseFighter,
-    BaseRules,
-    Complaint,
-    Document,
-    Fight,
-    Origin,
-    read_name,
-)
 from buckler.words import find, fold, quoted, unknown
 
 Options = Mapping[str, Any] | None

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from buckler import limits
+from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document, FieldPath
 from buckler.files.fields import MOST_COMPLAINTS, take_whole, tidy, validate
 from buckler.games import game_of
-from buckler.games.schema import BaseFighter, BaseRules, Complaint, Document, FieldPath
 from buckler.words import plain_signs, quoted
 
 # Serves as a name and as any number, and is ST enough for any weapon.

@@ -7,9 +7,10 @@ Any other is its bearer's own, and keeps its numbers, under a new name if its na
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from typing import Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
 from buckler import limits
+from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document, Model
 from buckler.errors import FileError, IllegalError, TooLargeError
 from buckler.files.fields import lookup, match_keys, tidy
 from buckler.files.rules import dump, lay_over, load_rules
@@ -17,8 +18,6 @@ from buckler.files.shelf import built_in_rules
 from buckler.files.toml import Source
 from buckler.files.writing import nearest_built_in
 from buckler.games import game_of
-from buckler.games.form import Form
-from buckler.games.schema import BaseFighter, BaseRules, Complaint, Document, Model
 from buckler.words import find, quoted
 
 T = TypeVar("T")
@@ -75,7 +74,7 @@ def _carry(
     fighter: Document, source: BaseRules, rules: BaseRules, notes: list[str]
 ) -> tuple[BaseRules, dict[str, str]]:
     """`rules` with one fighter's gear, and its name there for each of his slots."""
-    names, describe = {}, game_of(rules).part("form").gear_note
+    names, describe = {}, game_of(rules).form.gear_note
     for slot, table, name, piece in _carried(fighter, source):
         there = getattr(rules, table)
         known = find(name, there)
@@ -120,7 +119,7 @@ def _standard(rules: BaseRules, table: str, name: str, piece: Model) -> bool:
 
 
 def _slots(rules: BaseRules) -> Mapping[str, str]:
-    return cast(Form, game_of(rules).part("form")).GEAR
+    return game_of(rules).form.GEAR
 
 
 def _with_gear(rules: BaseRules, gear: Document) -> BaseRules:

@@ -10,12 +10,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from buckler import limits
+from buckler.engine.schema import LEVELS, BaseRules, Document
 from buckler.files.fields import FORMAT
 from buckler.files.rules import load_rules
 from buckler.files.shelf import built_in_rules
-from buckler.games import GAMES, Game
-from buckler.games.card import starter_of
-from buckler.games.schema import LEVELS, BaseRules, Document
+from buckler.games import GAMES, Game, game_of
 
 _FORMAT = {"type": "integer", "enum": [FORMAT], "description": "The version of the file format."}
 
@@ -98,7 +97,7 @@ def _rules(game: Game) -> Document:
 def _fight(game: Game) -> Document:
     rules, fighter = _built_in(game)[0], model_schema(game.schema.Fighter)
     fields = fighter["properties"]
-    for name, words in starter_of(rules).words(rules).items():
+    for name, words in game_of(rules).starter.words(rules).items():
         fields[name] = _offering(fields[name], list(words))
     fields["count"] = _whole(1, limits.FIGHTERS, "So many alike, numbered from 1.")
     fighter["required"].remove("side")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from buckler.engine.schema import LEVELS, Complaint, Document
 from buckler.files.fields import MISSING, match_keys
-from buckler.games.schema import LEVELS, Complaint, Document
 
 
 def cells_of(row: Any) -> Document:

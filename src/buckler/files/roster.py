@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from buckler import limits
+from buckler.engine.schema import BaseRules, Complaint, Document, Fight, Origin
 from buckler.errors import FileError, Problem
 from buckler.files.arguments import content_of, path_of
 from buckler.files.fields import lookup, take_format
@@ -22,7 +23,6 @@ from buckler.files.toml import Source, field_name, read_toml
 from buckler.files.warnings import fight_warnings
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Complaint, Document, Fight, Origin
 from buckler.words import find, fold, printable, quoted, unknown
 
 RosterLike = str | os.PathLike[str] | Fight

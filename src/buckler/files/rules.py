@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from buckler import limits
+from buckler.engine.schema import BaseRules, Complaint, Document, with_warnings
 from buckler.errors import FileError, Problem
 from buckler.files import shelf
 from buckler.files.arguments import content_of, expect, table_of
@@ -27,7 +28,6 @@ from buckler.files.text import decoded, hidden_ending, read_bytes, stem_of
 from buckler.files.toml import Source, read_toml
 from buckler.files.toml import in_order as in_order
 from buckler.games import GAMES, Game, game_of
-from buckler.games.schema import BaseRules, Complaint, Document, with_warnings
 from buckler.words import find, fold, printable, quoted, unknown
 
 RulesLike = str | os.PathLike[str] | BaseRules

@@ -15,6 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document
 from buckler.errors import FileError, IllegalError
 from buckler.files import shelf
 from buckler.files.fields import FORMAT, MISSING, lookup, take_format, tidy
@@ -31,7 +32,6 @@ from buckler.files.writing import (
     toml_text,
 )
 from buckler.games import game_of
-from buckler.games.schema import BaseFighter, BaseRules, Complaint, Document
 from buckler.home import home
 from buckler.words import find, quoted
 
@@ -191,7 +191,7 @@ def _read_saved(path: Path) -> SavedFighter:
     whole = dump(rules)
     gear = {
         table: {name: piece for name, piece in whole[table].items() if find(name, layer[table])}
-        for table in game.part("form").GEAR.values()
+        for table in game.form.GEAR.values()
         if table in layer
     }
     return SavedFighter(path.stem, rules.game, fighter_table(rules, fighters[0]), gear)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from buckler.engine.schema import BaseRules
 from buckler.errors import Problem
 from buckler.files.arguments import path_of
 from buckler.files.fields import FORMAT
@@ -10,8 +11,6 @@ from buckler.files.json_schema import model_schema
 from buckler.files.rules import named_rules
 from buckler.files.writing import toml_text
 from buckler.games import game_of
-from buckler.games.card import starter_of
-from buckler.games.schema import BaseRules
 
 
 def rules_starter(extends: str | Path, folder: Path = Path()) -> str:
@@ -23,7 +22,7 @@ def rules_starter(extends: str | Path, folder: Path = Path()) -> str:
         "# House rules. State only what differs from the rules that they extend.\n"
         "# To change a setting, take the # off its line and edit it.\n"
     )
-    return _joined(opening + head, _options(base), starter_of(base).tables(base))
+    return _joined(opening + head, _options(base), game_of(base).starter.tables(base))
 
 
 def fight_starter(rules: str | Path, folder: Path = Path()) -> str:
@@ -36,7 +35,7 @@ def fight_starter(rules: str | Path, folder: Path = Path()) -> str:
         "# A fight. Give each fighter a [[fighters]] table; those of one side fight together.\n"
         "# To use a setting, take the # off its line.\n"
     )
-    text = _joined(opening + head, starter_of(loaded).FIGHTERS)
+    text = _joined(opening + head, game_of(loaded).starter.FIGHTERS)
     # House rules may have put these fighters' gear out of their reach.
     parse_fight(text, "the sample fight", folder)
     return text

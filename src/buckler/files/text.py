@@ -6,8 +6,8 @@ from math import inf
 from pathlib import Path
 
 from buckler import limits
+from buckler.engine.schema import read_line
 from buckler.errors import FileError, Problem
-from buckler.games.schema import read_line
 from buckler.words import printable, quoted
 
 # With any other code page on offer, short Western files are taken for it.

@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 import tomli
 
+from buckler.engine.schema import LEVELS, Document, FieldPath
 from buckler.errors import FileError, Problem
 from buckler.files.scan import Scanned, scan
 from buckler.files.syntax import slip_of
-from buckler.games.schema import LEVELS, Document, FieldPath
 from buckler.words import fold, printable, quoted
 
 T = TypeVar("T")

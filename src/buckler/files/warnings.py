@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from buckler.engine.schema import BaseRules, Document, Fight
 from buckler.files.fields import lookup
 from buckler.files.rules import load_rules, plainest_rules, respelled_gear
 from buckler.files.shelf import built_in_rules
 from buckler.files.writing import differences
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Document, Fight
 from buckler.words import fold, nearest, quoted
 
 _MOST_SIDES = 20

@@ -1,6 +1,6 @@
 """Best play as charts that a player can keep by his sheet."""
 
-from buckler.analysis.advise import Advice, Cell, Counsel
+from buckler.analysis.studies.advise import Advice, Cell, Counsel
 from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Bars,

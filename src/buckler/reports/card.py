@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from buckler.analysis.odds import odds, odds_table
+from buckler.analysis.fight.odds import odds, odds_table
+from buckler.engine.schema import BaseRules
 from buckler.files.arguments import expect
 from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
-from buckler.games.card import anydice_of, card_of
-from buckler.games.schema import BaseRules
 from buckler.reports import html
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 from buckler.reports.odds import axes, grids, laid_out
@@ -60,12 +59,12 @@ def anydice_program(
     )
     # A backslash would end the comment.
     label = printable(rules_label(loaded)).replace("\\", "/")
-    program = anydice_of(loaded).program(loaded, answer.question)
+    program = game_of(loaded).anydice.program(loaded, answer.question)
     return f"\\ {label}, from buckler. Change the first numbers to try others. \\\n{program}\n"
 
 
 def _odds(rules: BaseRules) -> list[Block]:
-    usual = card_of(rules).usual_odds(rules)
+    usual = game_of(rules).card.usual_odds(rules)
     table = odds_table(
         rules, attack=usual.get("attack"), damage=usual.get("damage"), defense=usual.get("defense")
     )

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor
 from functools import cache
 from typing import Any, Literal
 
-from buckler.analysis.workers import Workers
+from buckler.analysis.jobs.workers import Workers
 from buckler.errors import BucklerError
 from buckler.words import printable
 

@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, Context
 from itertools import accumulate, groupby, product
 from math import sqrt
 
-from buckler.analysis.results import Z95, Analysis, Comparison, wilson
+from buckler.analysis.fight.results import Z95, Analysis, Comparison, wilson
 from buckler.files.labels import edits_text, rules_label
 from buckler.reports.document import (
     Block,
@@ -120,7 +120,7 @@ def sample_flags(results: Sequence[Analysis]) -> list[object]:
 
 def _precision(samples: Sequence[Analysis]) -> float:
     """A precision at which each of these samples stops where it did."""
-    from buckler.analysis.sample import fights_for
+    from buckler.analysis.fight.sample import fights_for
 
     most = max(each.fights or 1 for each in samples)
     capped = float(f"{50 * Z95 / sqrt(most):.3g}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil, floor, log10
 
-from buckler.analysis.results import wilson
+from buckler.analysis.fight.results import wilson
 
 _TINY = 1e-6
 

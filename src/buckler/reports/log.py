@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
+from buckler.engine.schema import Fight
 from buckler.errors import BucklerError
 from buckler.files.arguments import expect
 from buckler.files.writing import fight_text
-from buckler.games.schema import Fight
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
 from buckler.reports.recipe import FIGHT_FILE, commands_blocks, fight_files, lineup
 from buckler.reports.results import render

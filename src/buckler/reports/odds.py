@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from buckler.files.labels import rules_label
-from buckler.games.odds import (
+from buckler.engine.odds import (
     FUMBLES,
     HITS,
     OUTCOMES,
@@ -15,6 +14,7 @@ from buckler.games.odds import (
     ReactionOdds,
     chance_of,
 )
+from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Bars,
     Block,

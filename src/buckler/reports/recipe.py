@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
+from buckler.engine.schema import BaseRules, Fight
 from buckler.files.labels import value_text
 from buckler.files.writing import (
     differences,
@@ -14,8 +15,7 @@ from buckler.files.writing import (
     rules_text,
     toml_text,
 )
-from buckler.games.card import card_of
-from buckler.games.schema import BaseRules, Fight
+from buckler.games import game_of
 from buckler.reports.document import Block, Code, Heading, Table, Text
 from buckler.words import find
 
@@ -24,7 +24,7 @@ FIGHT_FILE = "fight.toml"
 
 def lineup(fight: Fight) -> Table:
     """The fighters, with a run of numbered ones who are alike on one line."""
-    describe = card_of(fight.rules).describe
+    describe = game_of(fight.rules).card.describe
     rows = [
         [side, folded([fighter.name for fighter in alike]), sheet]
         for side in fight.sides

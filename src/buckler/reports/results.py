@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, cast
 
-from buckler.analysis.request import read_choice
+from buckler.analysis.fight.request import read_choice
 from buckler.reports import html
 from buckler.reports.document import Chart, Report
 from buckler.shown import Format, Shown

@@ -1,5 +1,6 @@
 """Rules as people read them: the shelf of names, and one set in full."""
 
+from buckler.engine.schema import BaseRules, Document
 from buckler.errors import FileError
 from buckler.files import shelf
 from buckler.files.fight import parse_fight
@@ -8,8 +9,6 @@ from buckler.files.rules import load_rules, rules_names
 from buckler.files.text import read_text
 from buckler.files.writing import differences, nearest_built_in
 from buckler.games import game_of
-from buckler.games.card import card_of
-from buckler.games.schema import BaseRules, Document
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 
 
@@ -89,5 +88,5 @@ def sections(rules: BaseRules) -> list[list[Block]]:
             *[Table(section.head, section.rows, section.labels)] * bool(section.rows),
             *[Items(section.lines)] * bool(section.lines),
         ]
-        for section in card_of(rules).sections(rules)
+        for section in game_of(rules).card.sections(rules)
     ]

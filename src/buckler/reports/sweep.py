@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from buckler.analysis.axes import is_rules
-from buckler.analysis.results import Analysis, wilson
-from buckler.analysis.sweep import Sweep
-from buckler.analysis.verdict import finding
+from buckler.analysis.fight.results import Analysis, wilson
+from buckler.analysis.studies.axes import is_rules
+from buckler.analysis.studies.sweep import Sweep
+from buckler.analysis.studies.verdict import finding
 from buckler.files.labels import edits_text, rules_label, value_text
 from buckler.reports.document import (
     Bars,

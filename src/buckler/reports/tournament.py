@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from buckler.analysis.standings import Tournament
+from buckler.analysis.studies.standings import Tournament
 from buckler.files.labels import rules_label
 from buckler.reports.document import (
     Bars,

@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from buckler import limits
 from buckler.dice import Dice, Throw
+from buckler.engine.play import ATTACK, NO_WORD, Facing, Word
+from buckler.engine.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
 from buckler.errors import AmbiguousError, IllegalError, UnreadableError
 from buckler.files.fields import match_keys
-from buckler.games.play import ATTACK, NO_WORD, Facing, Word
-from buckler.games.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
 from buckler.table.errors import Reading, ReadingsError
 from buckler.table.names import either, matches, spelled
 from buckler.table.overrules import Text, checked

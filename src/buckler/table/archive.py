@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from buckler import limits
+from buckler.engine.play import Lot, Word
+from buckler.engine.schema import WHOLE, Complaint, Document, Model
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
 from buckler.files.fields import match_keys, validate
 from buckler.files.kinds import expecting
@@ -15,8 +17,6 @@ from buckler.files.pasted import unwrapped
 from buckler.files.text import decode, refusal
 from buckler.files.toml import field_name
 from buckler.games import game_of
-from buckler.games.play import Lot, Word
-from buckler.games.schema import WHOLE, Complaint, Document, Model
 from buckler.table.answers import read_reply
 from buckler.table.database import Head, dumps
 from buckler.table.ids import is_fighter_id

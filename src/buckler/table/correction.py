@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from buckler.engine.play import End, Event, Lot, Roll
+from buckler.engine.schema import Document
 from buckler.errors import BucklerError, IllegalError
 from buckler.files.gear import own_gear
-from buckler.games.play import End, Event, Lot, Roll
-from buckler.games.schema import Document
 from buckler.table import overrules as do
 from buckler.table.answers import faces_text, read_reply, read_throw
 from buckler.table.moment import Moment

@@ -11,8 +11,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from buckler import limits
-from buckler.games.play import End
-from buckler.games.schema import Document
+from buckler.engine.play import End
+from buckler.engine.schema import Document
 from buckler.table.connection import Connection
 from buckler.table.errors import NotFoundError, StaleError, StorageError
 from buckler.table.moment import Moment

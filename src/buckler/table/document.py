@@ -37,9 +37,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from buckler.games.play import Decision, End, Modifier, Roll
-from buckler.games.referee import Card
-from buckler.games.schema import Document
+from buckler.engine.play import Decision, End, Modifier, Roll
+from buckler.engine.referee import Card
+from buckler.engine.schema import Document
 from buckler.table import sheets
 from buckler.table.database import Head
 from buckler.table.moment import Moment, Seat

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from buckler.engine.schema import Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.arguments import whole_of
-from buckler.games.schema import Document, Fight
 from buckler.table import player as players
 from buckler.table.answers import Reply, read_reply
 from buckler.table.correction import Dropped, correct

@@ -1,8 +1,8 @@
 """Starting and ending named modifiers. A name is only a label: several may bear it."""
 
 from buckler import limits
+from buckler.engine.play import Event, Modifier, modifier_ended
 from buckler.errors import AmbiguousError, IllegalError, TooLargeError
-from buckler.games.play import Event, Modifier, modifier_ended
 from buckler.table.moment import Moment
 from buckler.table.names import either, pick, pick_fighters
 from buckler.table.overrules import AddModifier, EndModifier

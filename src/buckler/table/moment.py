@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from buckler.engine.play import ATTACK, Decision, End, Event, Lot, Machine, Roll
+from buckler.engine.referee import Board, Referee
+from buckler.engine.schema import Fight
 from buckler.files.labels import rules_label
 from buckler.games import game_of
-from buckler.games.play import ATTACK, Decision, End, Event, Lot, Machine, Roll
-from buckler.games.referee import Board, Referee, board_of, referee_of
-from buckler.games.schema import Fight
 from buckler.table.overrules import Sight
 
 
@@ -52,11 +52,11 @@ class Moment(NamedTuple):
 
     @property
     def referee(self) -> Referee:
-        return referee_of(self.fight.rules)
+        return game_of(self.fight.rules).referee
 
     @property
     def board(self) -> Board:
-        return board_of(self.fight.rules)
+        return game_of(self.fight.rules).board
 
     @property
     def clock(self) -> dict[str, int]:

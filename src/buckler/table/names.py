@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
+from buckler.engine.play import State
 from buckler.errors import AmbiguousError, IllegalError
-from buckler.games.play import State
 from buckler.table.ids import is_fighter_id
 from buckler.words import fold, quoted, unknown
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from buckler.engine.schema import Document, Fight
+from buckler.engine.stored import TEXT, WHOLE, Record, Shape, Stored
 from buckler.games import GAMES, game_of
-from buckler.games.schema import Document, Fight
-from buckler.games.stored import TEXT, WHOLE, Record, Shape, Stored
 from buckler.table.errors import StorageError
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
@@ -32,7 +32,7 @@ def whole(parts: Mapping[str, Any]) -> Moment:
     game = GAMES.get(str(rules.get("game"))) if isinstance(rules, dict) else None
     if game is None:
         raise StorageError("the saved rules are of no known game")
-    stored: Stored = game.part("stored")
+    stored = game.stored
     fight: Fight = Fight(
         _read(stored.RULES, "rules", rules), (), _read(WHOLE, "approach", parts.get("approach"))
     )
@@ -72,7 +72,7 @@ def patched(moment: Moment, patch: Mapping[str, Any]) -> Moment:
 
 
 def _stored(moment: Moment) -> Stored:
-    stored: Stored = game_of(moment.fight.rules).part("stored")
+    stored = game_of(moment.fight.rules).stored
     return stored
 
 

@@ -16,8 +16,8 @@ In the timeline, a blow's `sender` and `damage` are null if he cannot know them.
 
 from collections.abc import Collection, Iterator
 
-from buckler.games.play import End, Event
-from buckler.games.schema import Document
+from buckler.engine.play import End, Event
+from buckler.engine.schema import Document
 from buckler.table.document import Scene, modifier, prompt
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment, Seat

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from buckler import limits
 from buckler.dice import Dice, Throw
+from buckler.engine.play import End, Event, Roll, plain_event
+from buckler.engine.schema import Complaint
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.fighters import read_fighter
 from buckler.files.gear import bring_table
-from buckler.games.play import End, Event, Roll, plain_event
-from buckler.games.schema import Complaint
 from buckler.table import modifiers, sheets
 from buckler.table import overrules as do
 from buckler.table.answers import faces_text, read_throw

@@ -6,9 +6,7 @@ from typing import Any
 
 from buckler import limits
 from buckler.dice import Dice, Throw
-from buckler.errors import BucklerError, IllegalError
-from buckler.games import game_of
-from buckler.games.play import (
+from buckler.engine.play import (
     NO_WORD,
     Answer,
     Decision,
@@ -20,6 +18,8 @@ from buckler.games.play import (
     Word,
     round_event,
 )
+from buckler.errors import BucklerError, IllegalError
+from buckler.games import game_of
 from buckler.table import rulings
 from buckler.table.answers import Reply, faces_text, is_faces, read_option, read_throw
 from buckler.table.database import Head
@@ -188,7 +188,7 @@ class Run:
         tactics = game_of(state.fight.rules).tactics
         best = state.fight.fighters[fighter].tactics == "best" and fighter not in self._unsolved
         if best and len(tactics.plays(state, decision)) > 1:
-            from buckler.analysis.outlook import best_choice
+            from buckler.analysis.fight.outlook import best_choice
 
             try:
                 return best_choice(state)

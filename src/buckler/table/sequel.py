@@ -7,12 +7,12 @@ from itertools import count
 from typing import Literal
 
 from buckler import limits
+from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.errors import BucklerError, IllegalError, TooLargeError
 from buckler.files.gear import bring
 from buckler.files.labels import rules_label
 from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
-from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.table.ids import new_fighter_id
 from buckler.table.moment import Member, Moment
 from buckler.table.names import pick

@@ -9,11 +9,11 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from buckler import limits
+from buckler.engine.play import Event
+from buckler.engine.schema import BaseFighter, Complaint, Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.fields import match_keys, merge, tidy
 from buckler.games import game_of
-from buckler.games.play import Event
-from buckler.games.schema import BaseFighter, Complaint, Document, Fight
 from buckler.table.moment import Moment
 from buckler.table.overrules import checked, refusal
 from buckler.words import plain_signs, quoted
@@ -25,7 +25,7 @@ def editable(moment: Moment) -> list[Document]:
     """A description of each field, for a form."""
     rules, referee = moment.fight.rules, moment.referee
     fields = _described(referee.Condition) + _described(game_of(rules).schema.Fighter)
-    slots = game_of(rules).part("form").GEAR
+    slots = game_of(rules).form.GEAR
     gear = {slot: ["none", *getattr(rules, table)] for slot, table in slots.items()}
     return [
         each | {"kind": "choice", "choices": gear[each["name"]]}

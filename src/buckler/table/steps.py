@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from buckler.games.play import NO_WORD, Decision, Event, Lot, Roll, Word
-from buckler.games.schema import Document
+from buckler.engine.play import NO_WORD, Decision, Event, Lot, Roll, Word
+from buckler.engine.schema import Document
 from buckler.table.moment import Moment
 from buckler.table.overrules import AnyOverrule, Rolled
 

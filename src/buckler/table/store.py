@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from buckler import limits
+from buckler.engine.schema import Document, Fight, read_name
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.arguments import (
     FightLike,
@@ -21,8 +22,6 @@ from buckler.files.arguments import (
 from buckler.files.fight import load_foes
 from buckler.files.labels import rules_label
 from buckler.games import game_of
-from buckler.games.referee import referee_of
-from buckler.games.schema import Document, Fight, read_name
 from buckler.home import home
 from buckler.table import archive
 from buckler.table.campaign import Campaigns
@@ -75,7 +74,7 @@ class Store:
         fight = fight_of(fight)
         game_of(fight.rules).schema.require_playable(fight.rules)
         bare = Fight(fight.rules, fight.fighters, fight.approach)
-        state = referee_of(fight.rules).first_state(bare)
+        state = game_of(fight.rules).referee.first_state(bare)
         moment = Moment(
             state,
             tuple(map(id_by_place, range(len(fight.fighters)))),

@@ -1,6 +1,6 @@
 """What the table stores of its own: steps, overrules, and its parts of a moment.
 
-`buckler.games.stored` says how to change these. Format 2 only adds to format 1, so one reader takes
+`buckler.engine.stored` says how to change these. Format 2 only adds to 1, so one reader takes
 both, and a database may hold both. It adds the parts `id N`, `label`, `origin` and `party`; a
 modifier's `id`; the word `check_dice`; the overrule `heal`; and overrules' `typed`, `gear` and
 `end-modifier`'s `id` and `fighters`.
@@ -9,7 +9,7 @@ modifier's `id`; the word `check_dice`; the overrule `heal`; and overrules' `typ
 import json
 from typing import Any
 
-from buckler.games.stored import (
+from buckler.engine.stored import (
     EVENT,
     FLAG,
     PLACES,

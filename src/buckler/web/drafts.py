@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
+from buckler.engine.schema import BaseRules, Complaint, Document, Fight, Origin, read_name
 from buckler.errors import FileError, IllegalError, Problem, WrongKindError
 from buckler.files import shelf
 from buckler.files.fields import FORMAT, lookup, match_keys, tidy
@@ -14,7 +15,6 @@ from buckler.files.text import decoded
 from buckler.files.toml import parse_toml
 from buckler.files.writing import differences, fight_document, fighter_table, toml_text
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Complaint, Document, Fight, Origin, read_name
 from buckler.web.failures import Fault, faults
 from buckler.web.forms import FightForm, fight_form
 from buckler.words import find

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import ConfigDict, Field, WithJsonSchema
 
 from buckler import limits
+from buckler.engine.schema import Document, Fight
 from buckler.errors import IllegalError
 from buckler.files import saved
 from buckler.files.fight import parse_fight, parse_foes
-from buckler.games.schema import Document, Fight
 from buckler.table import Encounter, Overrule, Reply, Store
 from buckler.table.errors import CopyError
 from buckler.web import access

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from buckler.engine.schema import BaseRules, Document
 from buckler.games import game_of
-from buckler.games.form import Form
-from buckler.games.schema import BaseRules, Document
 from buckler.words import find
 
 _CAPITALS = {"st": "ST", "dx": "DX", "pa": "PA", "dv": "DV"}
@@ -56,7 +55,7 @@ def fight_form(
 ) -> FightForm:
     """The form under `rules`. Its options lie over those of `base`, and some are `stated`."""
     game = game_of(rules)
-    form = cast(Form, game.part("form"))
+    form = game.form
     count = FormField(path=["count"], label="Count", kind="number", default=1, help="How many.")
     fields = {".".join(it.path): it for it in (*form_fields(game.schema.Fighter), count)}
     for slot, table in form.GEAR.items():
@@ -87,7 +86,7 @@ def _imply_defaults(rules: BaseRules, fields: dict[str, FormField]) -> None:
     usual = game.schema.equip(rules, {})[0]
     for name, value in usual.items():
         fields[name].default = value
-    for slot in game.part("form").GEAR:
+    for slot in game.form.GEAR:
         others: dict[str, Document] = {}
         for gear in fields[slot].choices:
             for name, value in game.schema.equip(rules, {slot: gear})[0].items():

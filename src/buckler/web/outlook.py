@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from buckler import limits
-from buckler.games.schema import Document
+from buckler.engine.schema import Document
 from buckler.table import Encounter
 from buckler.web.documents import Outlook
 from buckler.web.encounters import Saved
@@ -57,6 +57,6 @@ async def get_outlook(request: Request, store: Saved, id: str) -> Json:
 
 def _work_out(state: Any) -> Document:
     # Only the worker loads the kernels.
-    from buckler.analysis.outlook import outlook
+    from buckler.analysis.fight.outlook import outlook
 
     return outlook(state).to_json()

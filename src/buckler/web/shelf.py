@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.requests import ClientDisconnect
 
 from buckler import limits
+from buckler.engine.schema import BaseRules, Complaint, Document
 from buckler.errors import FileError, IllegalError
 from buckler.files import saved, shelf
 from buckler.files.fight import load_fight
@@ -17,7 +18,6 @@ from buckler.files.text import read_text
 from buckler.files.toml import Source
 from buckler.files.writing import differences
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Complaint, Document
 from buckler.web.drafts import Draft, check_fields, check_file, rules_by_name, rules_in, sides_of
 from buckler.web.failures import refusals
 from buckler.words import quoted
@@ -208,7 +208,7 @@ def _rules_with_sound_gear(fields: Document) -> BaseRules:
     """With a faulty table left out, a fighter would get the numbers of the gear beneath it."""
     complaints: list[Complaint] = []
     rules = rules_in(fields, complaints)[1]
-    tables = game_of(rules).part("form").GEAR.values()
+    tables = game_of(rules).form.GEAR.values()
     _refuse(fields, [(path, cause) for path, cause in complaints if path[0] in tables])
     return rules
 

@@ -1,38 +1,26 @@
 """Iconoclast's FORGE system, and its "Combat Reactions"."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from buckler.games import parts
-    from buckler.games.iconoclast import (
-        anydice,
-        board,
-        card,
-        form,
-        kernels,
-        lab,
-        machine,
-        odds,
-        referee,
-        schema,
-        starter,
-        stored,
-        tactics,
-    )
+from buckler.engine.game import Game
+from buckler.games.iconoclast import lab, machine, odds, schema, tactics
+from buckler.games.iconoclast.paper import anydice, card, starter
+from buckler.games.iconoclast.table import board, form, referee, stored
 
-    # The type checker holds each part to its interface.
-    _ = parts.Parts(
-        schema,
-        machine,
-        tactics,
-        odds,
-        kernels,
-        referee,
-        board,
-        form,
-        lab,
-        card,
-        anydice,
-        starter,
-        stored,
-    )
+ICONOCLAST = Game(
+    "iconoclast",
+    "Iconoclast",
+    Path(__file__).parent / "rules",
+    schema,
+    machine,
+    tactics,
+    odds=odds,
+    referee=referee,
+    board=board,
+    stored=stored,
+    form=form,
+    lab=lab,
+    card=card,
+    anydice=anydice,
+    starter=starter,
+)

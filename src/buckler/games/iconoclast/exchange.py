@@ -1,7 +1,8 @@
 """Attacks and reactions in play: their prompts, and what each answer does."""
 
 from buckler.dice import D100, Dice, Throw
-from buckler.games import targeting
+from buckler.engine import targeting
+from buckler.engine.play import Event, Roll, Word, plain_event, roll_event, total, working
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import ABSORB, DODGE, REACTIONS
 from buckler.games.iconoclast.reaction import plight
@@ -14,7 +15,6 @@ from buckler.games.iconoclast.state import (
     send,
     weapon_damage,
 )
-from buckler.games.play import Event, Roll, Word, plain_event, roll_event, total, working
 
 
 def end_turn(state: State, fighter: int) -> State:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 from buckler.errors import IllegalError
 from buckler.games.iconoclast.schema import Fighter, Rules, Tactics
-from buckler.games.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 
 SHEET = ("pa", "combat", "trauma")
 HABITS: tuple[str, ...] = tuple(name for name in get_args(Tactics) if name != "best")

@@ -1,14 +1,8 @@
 """An Iconoclast fight as a state machine: the beats, who goes in each, and when it ends."""
 
 from buckler.dice import D100, Throw
-from buckler.errors import IllegalError
-from buckler.games import play, targeting
-from buckler.games.iconoclast import blows, exchange
-from buckler.games.iconoclast.blows import ABSORB, REACTIONS
-from buckler.games.iconoclast.reaction import plight
-from buckler.games.iconoclast.schema import Fighter, Rules
-from buckler.games.iconoclast.state import State, Strike, check_goal, first_state
-from buckler.games.play import (
+from buckler.engine import play, targeting
+from buckler.engine.play import (
     ATTACK,
     NO_WORD,
     Answer,
@@ -23,7 +17,13 @@ from buckler.games.play import (
     Word,
     total,
 )
-from buckler.games.schema import Fight
+from buckler.engine.schema import Fight
+from buckler.errors import IllegalError
+from buckler.games.iconoclast import blows, exchange
+from buckler.games.iconoclast.blows import ABSORB, REACTIONS
+from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.schema import Fighter, Rules
+from buckler.games.iconoclast.state import State, Strike, check_goal, first_state
 
 
 def start(fight: Fight[Rules, Fighter]) -> Step[State]:

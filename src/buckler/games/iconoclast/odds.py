@@ -4,6 +4,9 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from math import prod
 
+from buckler.engine.odds import Pairing, Question, Reaction, ReactionOdds
+from buckler.engine.play import total
+from buckler.engine.schema import Fight
 from buckler.errors import IllegalError
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import REACTIONS
@@ -20,9 +23,6 @@ from buckler.games.iconoclast.state import (
     send,
     weapon_damage,
 )
-from buckler.games.odds import Pairing, Question, Reaction, ReactionOdds
-from buckler.games.play import total
-from buckler.games.schema import Fight
 
 
 def answer(rules: Rules, question: Question) -> ReactionOdds:

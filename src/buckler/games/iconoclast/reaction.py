@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
+from buckler.engine.play import Term, total
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.schema import Fighter, Shield
 from buckler.games.iconoclast.state import Blow, State, Wear, base_target, deflector
-from buckler.games.play import Term, total
 
 
 class Threat(NamedTuple):

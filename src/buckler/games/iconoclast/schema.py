@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from buckler.games.schema import (
+from buckler.engine.schema import (
     WHOLE,
     Amount,
     BaseFighter,

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from buckler.engine.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
+from buckler.engine.schema import Fight
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import DEFLECT, DODGE, NEVER_WEARS
 from buckler.games.iconoclast.schema import FIST, Fighter, Layer, Rules, Shield, Weapon
-from buckler.games.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
-from buckler.games.schema import Fight
 
 
 class Wear(NamedTuple):

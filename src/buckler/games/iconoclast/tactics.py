@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from buckler.games import targeting
+from buckler.engine import targeting
+from buckler.engine.play import ATTACK, Decision, total
 from buckler.games.iconoclast import thumb
 from buckler.games.iconoclast.blows import ABSORB, BEATS, DEFLECT, DODGE, NEVER_WEARS, REACTIONS
 from buckler.games.iconoclast.reaction import Plight, plight
 from buckler.games.iconoclast.state import State, base_target, cost
-from buckler.games.play import ATTACK, Decision, total
 
 
 def habit(state: State, decision: Decision) -> tuple[str, ...]:

@@ -1,38 +1,26 @@
 """The Fantasy Trip, and Sgt Hulka's house rule "Active Defense: the Block"."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from buckler.games import parts
-    from buckler.games.tft import (
-        anydice,
-        board,
-        card,
-        form,
-        kernels,
-        lab,
-        machine,
-        odds,
-        referee,
-        schema,
-        starter,
-        stored,
-        tactics,
-    )
+from buckler.engine.game import Game
+from buckler.games.tft import lab, machine, odds, schema, tactics
+from buckler.games.tft.paper import anydice, card, starter
+from buckler.games.tft.table import board, form, referee, stored
 
-    # The type checker holds each part to its interface.
-    _ = parts.Parts(
-        schema,
-        machine,
-        tactics,
-        odds,
-        kernels,
-        referee,
-        board,
-        form,
-        lab,
-        card,
-        anydice,
-        starter,
-        stored,
-    )
+TFT = Game(
+    "tft",
+    "The Fantasy Trip",
+    Path(__file__).parent / "rules",
+    schema,
+    machine,
+    tactics,
+    odds=odds,
+    referee=referee,
+    board=board,
+    stored=stored,
+    form=form,
+    lab=lab,
+    card=card,
+    anydice=anydice,
+    starter=starter,
+)

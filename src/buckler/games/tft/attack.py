@@ -1,8 +1,8 @@
 """One attack in play, from its declaration to the damage."""
 
 from buckler.dice import Throw
-from buckler.games import targeting
-from buckler.games.play import Decision, Event, Roll, Word, plain_event, roll_event, total, working
+from buckler.engine import targeting
+from buckler.engine.play import Decision, Event, Roll, Word, plain_event, roll_event, total, working
 from buckler.games.tft import conditions
 from buckler.games.tft.exchange import (
     MULTIPLIERS,

@@ -5,8 +5,8 @@ from itertools import product
 from typing import get_args
 
 from buckler import limits
+from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 from buckler.errors import IllegalError
-from buckler.games.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 from buckler.games.tft.schema import NONE, Fighter, Rules, Tactics, Weapon, equip, faults
 from buckler.words import quoted
 

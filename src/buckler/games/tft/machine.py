@@ -3,8 +3,8 @@
 from typing import cast
 
 from buckler.dice import Dice, Throw
-from buckler.games import play, targeting
-from buckler.games.play import (
+from buckler.engine import play, targeting
+from buckler.engine.play import (
     ATTACK,
     NO_WORD,
     Answer,
@@ -19,7 +19,7 @@ from buckler.games.play import (
     Word,
     total,
 )
-from buckler.games.schema import Fight
+from buckler.engine.schema import Fight
 from buckler.games.tft import attack, conditions
 from buckler.games.tft.exchange import FOUR_DICE, MULTIPLIERS, THREE_DICE, procedure, stock_outcome
 from buckler.games.tft.schema import Fighter, Rules, require_playable

@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from buckler.dice import Dice
+from buckler.engine.odds import ExchangeOdds, Pairing, Question
+from buckler.engine.play import total
+from buckler.engine.schema import Fight
 from buckler.errors import IllegalError
-from buckler.games.odds import ExchangeOdds, Pairing, Question
-from buckler.games.play import total
-from buckler.games.schema import Fight
 from buckler.games.tft.exchange import MULTIPLIERS, damage_through, outcome_odds, procedure
 from buckler.games.tft.schema import Fighter, Kind, Outcome, Rules, require_playable
 from buckler.games.tft.stance import HANDS, after_action, arms, weapon_name

@@ -8,8 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, Wi
 
 from buckler import limits
 from buckler.dice import Dice, parse_dice
-from buckler.errors import IllegalError
-from buckler.games.schema import (
+from buckler.engine.schema import (
     LEVELS,
     WHOLE,
     Amount,
@@ -27,6 +26,7 @@ from buckler.games.schema import (
     once_each,
     one_of,
 )
+from buckler.errors import IllegalError
 from buckler.words import find, fold, nearest, quoted, unknown
 
 HAS_APPROACH = True

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from buckler.dice import Dice
-from buckler.games.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
-from buckler.games.schema import Fight
+from buckler.engine.play import NO_WORD, Check, Modifier, Term, Word, modifier_terms
+from buckler.engine.schema import Fight
 from buckler.games.tft import conditions
 from buckler.games.tft.exchange import Level
 from buckler.games.tft.schema import Fighter, Outcome, Rules, Weapon

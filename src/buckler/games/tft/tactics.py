@@ -1,7 +1,7 @@
 """What a TFT fighter does when left to himself."""
 
-from buckler.games import targeting
-from buckler.games.play import Decision
+from buckler.engine import targeting
+from buckler.engine.play import Decision
 from buckler.games.tft.machine import actions
 from buckler.games.tft.state import State
 

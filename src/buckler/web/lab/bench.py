@@ -6,14 +6,12 @@ from functools import cache
 from pydantic import BaseModel, Field
 
 from buckler import limits
+from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.json_schema import model_schema
 from buckler.files.rules import dump
 from buckler.files.writing import differences, fight_document, rules_text
 from buckler.games import game_of
-from buckler.games.card import card_of
-from buckler.games.lab import lab_of
-from buckler.games.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.reports.figures import listed
 from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
 from buckler.web.forms import FightForm, FormField, form_fields
@@ -86,7 +84,7 @@ def _matrix(rules: BaseRules) -> MatrixForm | None:
     rows = dump(rules).get("matrix")
     if not rows or game_of(rules).schema.idle(rules, ["matrix"]):
         return None
-    sections = card_of(rules).sections(rules)
+    sections = game_of(rules).card.sections(rules)
     said = next((it.lines for it in sections if [row[0] for row in it.rows] == list(rows)), [])
     return MatrixForm(rows=rows, outcomes=_outcomes(type(rules)), help=list(said[:1]))
 
@@ -111,7 +109,7 @@ def _gear(rules: BaseRules) -> list[GearForm]:
 
 def _has_builds(rules: BaseRules) -> bool:
     try:
-        return any(lab_of(rules).builds(rules, limits.NUMBER, "all", False))
+        return any(game_of(rules).lab.builds(rules, limits.NUMBER, "all", False))
     except IllegalError:
         return False
 

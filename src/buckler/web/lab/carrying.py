@@ -8,12 +8,12 @@ from copy import deepcopy
 
 from pydantic import BaseModel, Field
 
+from buckler.engine.schema import BaseRules, Document, read_name
 from buckler.errors import FileError, IllegalError
 from buckler.files.fields import lookup
 from buckler.files.matrix import cells_of
 from buckler.files.rules import dump, table_names
 from buckler.games import game_of
-from buckler.games.schema import BaseRules, Document, read_name
 from buckler.web.drafts import rules_by_name
 from buckler.web.lab.experiment import EditedFight, RulesName, gear_model, gear_slots
 from buckler.words import find, quoted

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from buckler.engine.schema import BaseRules, Document, Fight
 from buckler.errors import FileError
 from buckler.files.fight import revise
 from buckler.files.labels import value_text
 from buckler.files.matrix import cells_of
-from buckler.games.schema import BaseRules, Document, Fight
 from buckler.reports.figures import listed
 from buckler.reports.recipe import folded
 from buckler.web.drafts import fight_from

@@ -7,13 +7,12 @@ from typing import Annotated, NamedTuple, cast, get_args
 from pydantic import Field
 
 from buckler import limits
+from buckler.engine.schema import BaseRules, Document, Fight, Model
 from buckler.errors import BucklerError, FileError, IllegalError
 from buckler.files.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.writing import differences
 from buckler.games import game_of
-from buckler.games.form import Form
-from buckler.games.schema import BaseRules, Document, Fight, Model
 from buckler.web.drafts import fight_from, rules_by_name
 from buckler.web.shelf import FightFields
 from buckler.words import find
@@ -84,7 +83,7 @@ def baseline_rules(experiment: Experiment, edited: Fight) -> BaseRules:
 
 def gear_slots(rules: BaseRules) -> dict[str, str]:
     """For each of a fighter's fields that names gear, the rules' table that lists it."""
-    return dict(cast(Form, game_of(rules).part("form")).GEAR)
+    return dict(game_of(rules).form.GEAR)
 
 
 def gear_model(rules: BaseRules, table: str) -> type[Model]:

@@ -9,11 +9,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from buckler.analysis.results import Analysis, Progress, wilson
+from buckler.analysis.fight.results import Analysis, Progress, wilson
+from buckler.engine.odds import OUTCOMES, Pairing
+from buckler.engine.schema import Fight
 from buckler.errors import TooLargeError
 from buckler.games import game_of
-from buckler.games.odds import OUTCOMES, Pairing
-from buckler.games.schema import Fight
 from buckler.reports.fights import how
 from buckler.reports.figures import amount, estimate, interval, points
 from buckler.web.lab.experiment import Pair, plain
@@ -116,7 +116,7 @@ def lab_result(pair: Pair, precision: float, seed: int, *, progress: Report) -> 
 
 
 def _analysis(fight: Fight, precision: float, seed: int, progress: Progress) -> Analysis:
-    from buckler.analysis.analyze import analyze
+    from buckler.analysis.fight.analyze import analyze
 
     if not (known := _known(fight, precision, seed)):
         known.append(analyze(fight, precision=precision, seed=seed, progress=progress))

@@ -5,9 +5,9 @@ import os
 from contextlib import suppress
 from typing import Literal, NamedTuple, Protocol
 
-from buckler.analysis.results import Progress
-from buckler.analysis.standings import Tournament
-from buckler.analysis.sweep import Sweep
+from buckler.analysis.fight.results import Progress
+from buckler.analysis.studies.standings import Tournament
+from buckler.analysis.studies.sweep import Sweep
 from buckler.reports.drawing import ChartError
 from buckler.reports.results import html_of, svg_of, text_of
 from buckler.reports.spreadsheet import csv_text

@@ -10,7 +10,7 @@ from typing import get_args
 from fastapi import HTTPException
 
 from buckler import limits
-from buckler.analysis.jobs import WorkersLostError
+from buckler.analysis.jobs.running import WorkersLostError
 from buckler.errors import BucklerError
 from buckler.web.lab import job_files
 from buckler.web.lab.experiment import plain

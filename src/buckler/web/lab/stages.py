@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Literal
 
-from buckler.analysis.results import Progress
+from buckler.analysis.fight.results import Progress
 
 Stage = Literal["starting", "compiling", "working"]
 Report = Callable[[Stage, float], None]

@@ -11,15 +11,15 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Base64Bytes, Field
 
 from buckler import limits
-from buckler.analysis.axes import Axes, check_gear, fight_at, read_axes
-from buckler.analysis.sweep import lay_out, sweep
-from buckler.analysis.tournament import starting_builds, tournament
+from buckler.analysis.studies.axes import Axes, check_gear, fight_at, read_axes
+from buckler.analysis.studies.sweep import lay_out, sweep
+from buckler.analysis.studies.tournament import starting_builds, tournament
+from buckler.engine.lab import Builds
+from buckler.engine.schema import BaseRules, FieldPath, Fight
 from buckler.errors import BucklerError, FileError, Problem
 from buckler.files.labels import edits_text, rules_label
 from buckler.files.roster import load_roster, parse_roster
 from buckler.files.writing import differences, nearest_built_in
-from buckler.games.lab import Builds
-from buckler.games.schema import BaseRules, FieldPath, Fight
 from buckler.web.drafts import rules_by_name
 from buckler.web.lab.edits import Edits, edits_of
 from buckler.web.lab.experiment import (

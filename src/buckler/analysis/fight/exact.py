@@ -1,0 +1,172 @@
+"""Exact answers about whole fights."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from buckler import limits
+from buckler.analysis.fight.results import Analysis, Progress
+from buckler.engine.play import State
+from buckler.engine.schema import Fight
+from buckler.errors import IllegalError, TooLargeError
+from buckler.fast import fast_path
+from buckler.games import game_of
+from buckler.jit import Array
+from buckler.jit.sampling import DRAW
+from buckler.solver.derive import enumerated_graph
+from buckler.solver.model import FIRST_SIDE, SECOND_SIDE
+from buckler.solver.solver import Solver, percentile
+
+
+class Play(NamedTuple):
+    """What `best` does in a situation of a duel.
+
+    `visits`, by his own health and his foe's, is how often a fight meets the situation there and
+    he takes `option`.
+    """
+
+    fighter: int
+    situation: Mapping[str, int | str | bool]
+    options: tuple[str, ...]
+    option: str
+    visits: NDArray[np.float64]
+
+
+def plays_best(fight: Fight) -> bool:
+    return any(fighter.tactics == "best" for fighter in fight.fighters)
+
+
+def require_two_sides(fight: Fight) -> None:
+    if plays_best(fight) and len(fight.sides) != 2:
+        raise IllegalError(
+            f'tactics "best" needs exactly two sides, not {len(fight.sides)}; use "auto"'
+        )
+
+
+def verdicts(fight: Fight) -> Array:
+    """The winning side's number, or DRAW, by ending."""
+    return _verdicts(tuple(fight.sides.index(fighter.side) for fighter in fight.fighters))
+
+
+def payoffs(fight: Fight) -> Array:
+    """The first side's score less a half, by ending."""
+    winners = verdicts(fight)
+    return np.where(winners == DRAW, 0.0, np.where(winners == 0, 0.5, -0.5))
+
+
+def solver_from(
+    states: Sequence[State], seconds: float, progress: Progress | None = None
+) -> Solver:
+    """A solver for a fight from these states at rest, or TooLargeError."""
+    fight = states[0].fight
+    require_two_sides(fight)
+    graph = fast_path(fight.rules).graph(states, seconds, progress)
+    if graph is None:
+        machine = game_of(fight.rules).machine
+        graph = enumerated_graph([machine.settle(state, []) for state in states], seconds, progress)
+    return Solver(graph, len(fight.fighters), progress)
+
+
+def solve(
+    fight: Fight, seconds: float = limits.EXACT_SECONDS, progress: Progress | None = None
+) -> Solver:
+    """A solver for a whole fight, with the best moves found if anyone plays `best`."""
+    solver = _solver(fight, seconds, progress)
+    if solver.optimizes:
+        solver.values(payoffs(fight), optimize=True)
+    return solver
+
+
+def score(fight: Fight) -> float:
+    """The first side's exact score, and nothing else: the quickest way to it."""
+    solver = _solver(fight, limits.EXACT_SECONDS, None)
+    return min(1.0, max(0.0, 0.5 + float(solver.values(payoffs(fight), solver.optimizes)[0])))
+
+
+def exact_analysis(fight: Fight, solver: Solver) -> Analysis:
+    flow = solver.flow(np.ones(1), until=0.9)
+    endings, winners = flow.endings, verdicts(fight)
+    ended, trapped = float(endings.sum()), float(flow.trapped.sum())
+    means: list[Any] = [None] * 4
+    if ended:
+        means = [1 + flow.new_rounds / ended, *(flow.counts / ended).tolist()]
+    bits = np.arange(len(endings)) >> np.arange(len(fight.fighters))[:, None] & 1
+    down = (bits * (endings + flow.trapped)).sum(axis=1)
+    p90 = percentile(flow.by_round, 0.9 * ended)
+    too_long = f"Over a tenth of these fights outlast the {len(flow.by_round):,} rounds traced."
+    return Analysis(
+        fight,
+        "exact",
+        {
+            side: _chance(endings[winners == number].sum())
+            for number, side in enumerate(fight.sides)
+        },
+        draw=_chance(endings[winners == DRAW].sum()),
+        stalemate=_chance(trapped / (ended + trapped)),
+        unfinished=0.0,
+        down={fighter.name: _chance(down[who]) for who, fighter in enumerate(fight.fighters)},
+        mean_rounds=means[0],
+        median_rounds=percentile(flow.by_round, 0.5 * ended),
+        p90_rounds=p90,
+        mean_rolls=means[1],
+        mean_drops=means[2],
+        mean_breaks=means[3],
+        ends_in=tuple(np.trim_zeros(flow.by_round, "b").tolist()),
+        notes=(too_long,) if ended and p90 is None else (),
+    )
+
+
+def best_play(fight: Fight) -> list[Play]:
+    """All that `best` does in a duel, in the situations that the duel can come to."""
+    if len(fight.fighters) != 2:
+        raise IllegalError(
+            f"a chart of best play is for a duel, not {len(fight.fighters)} fighters"
+        )
+    solver = solve(fight)
+    graph, visits, bands = solver.graph, solver.visits(), solver.bands()
+    assert graph.describe is not None
+    # The ladder counts health from where a fighter is down; players count it from 0.
+    state = fast_path(fight.rules).first_state(fight)
+    offset = max(body.health for body in state.bodies) - max(solver.ladder.top)
+    plays: dict[tuple[Any, ...], Play] = {}
+    for node in np.flatnonzero(np.isin(graph.nodes["chooser"], (FIRST_SIDE, SECOND_SIDE))).tolist():
+        slot = solver.slots[node]
+        met = visits[..., slot] * (bands == graph.nodes["band"][node])
+        if not met.any():
+            continue
+        fighter, axis, situation, options = graph.describe(node)
+        for move, option in enumerate(options):
+            taken = met * (solver.choices[..., slot] == move)
+            if taken.any():
+                taken = np.pad(taken if axis else taken.T, (offset, 0))
+                key = (fighter, *situation.values(), options, option)
+                so_far = plays[key].visits if key in plays else 0
+                plays[key] = Play(fighter, situation, options, option, so_far + taken)
+    return list(plays.values())
+
+
+def _solver(fight: Fight, seconds: float, progress: Progress | None) -> Solver:
+    try:
+        return solver_from([fast_path(fight.rules).first_state(fight)], seconds, progress)
+    except TooLargeError as error:
+        if plays_best(fight):
+            raise TooLargeError(
+                f'{error}, which tactics "best" needs; use tactics = "auto"'
+            ) from None
+        raise TooLargeError(f"{error}; use --method auto or --method sample") from None
+
+
+def _chance(value: float) -> float:
+    return min(1.0, float(value))
+
+
+@lru_cache(maxsize=64)
+def _verdicts(sides: tuple[int, ...]) -> Array:
+    up = [
+        {side for who, side in enumerate(sides) if not ending >> who & 1}
+        for ending in range(1 << len(sides))
+    ]
+    return np.array([left.pop() if len(left) == 1 else DRAW for left in up])

@@ -1,0 +1,103 @@
+"""Sampling from any moment of a fight, in about a second whatever its size and length."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from buckler import limits
+from buckler.engine.play import Decision, End, State
+from buckler.fast import fast_path
+from buckler.games import game_of
+from buckler.jit import Array
+from buckler.jit.sampling import (
+    DRAW,
+    QUIET_ROUNDS,
+    STALEMATE,
+    UNFINISHED,
+    Tally,
+    new_run,
+    new_tally,
+)
+from buckler.solver.derive import evenly, ways_on
+
+_FIGHTER_ROUNDS = 10_000_000
+"""What the kernels play for one outlook: a round of one fighter counts as one."""
+_FIGHTERS_BY_MACHINE = 1_000
+"""The most that the fighters times the options may be, where the machine plays each option."""
+_FEWEST_ROUNDS = 6
+_TRIAL_FIGHTS = 8
+_FIGHTS_BY_MACHINE = 200
+
+
+def affordable_fights(state: State, options: int, seed: int) -> int:
+    """How many fights can be sampled for each of so many options, or for the state itself."""
+    game, fighters = game_of(state.fight.rules), len(state.bodies)
+    if options * fighters > _FIGHTERS_BY_MACHINE:
+        return 0
+    (trial,) = _tallies([state], _TRIAL_FIGHTS, seed)
+    rounds = trial.rounds @ np.arange(len(trial.rounds))
+    # To call a stalemate, a kernel tries everyone against everyone.
+    rounds += trial.verdicts[STALEMATE] * (QUIET_ROUNDS + 3 * fighters)
+    rounds += trial.verdicts[UNFINISHED] * limits.ROUNDS
+    each = max(_FEWEST_ROUNDS, rounds / _TRIAL_FIGHTS) * fighters * max(1, options)
+    asked = game.machine.pending(state)
+    fights = int(_FIGHTER_ROUNDS / each)
+    if isinstance(asked, Decision) and not fast_path(state.fight.rules).can_sample(state):
+        foes = len(game.tactics.habit(state, asked))
+        return (
+            fights if foes * fighters <= _FIGHTERS_BY_MACHINE else min(fights, _FIGHTS_BY_MACHINE)
+        )
+    return fights
+
+
+def sampled_wins(starts: Sequence[State], fights: int, seed: int) -> tuple[Array, float]:
+    """Each side's share of so many fights from each start, and the share left unfinished."""
+    shares = np.array([tally.verdicts for tally in _tallies(starts, fights, seed)]) / fights
+    return shares[:, :DRAW], float(shares[:, UNFINISHED].mean())
+
+
+def _tallies(starts: Sequence[State], fights: int, seed: int) -> list[Tally]:
+    fight, random = starts[0].fight, np.random.default_rng(seed)
+    game, stop = game_of(fight.rules), np.zeros(1, bool)
+    tallies = [new_tally(len(fight.sides), len(fight.fighters)) for _ in starts]
+    going_on = []
+    for start, tally in zip(starts, tallies, strict=True):
+        for state, count in _handed_over(start, fights, random).items():
+            if isinstance(end := game.machine.pending(state), End):
+                tally.verdicts[fight.sides.index(end.winner) if end.winner else DRAW] += count
+            else:
+                going_on.append((state, count, tally))
+    samplers = (
+        fast_path(fight.rules).samplers([state for state, _, _ in going_on]) if going_on else []
+    )
+    for sampler, (_, count, tally) in zip(samplers, going_on, strict=True):
+        sampler(new_run(count, np.random.SeedSequence(random.integers(2**63)), stop, tally))
+    return tallies
+
+
+def _handed_over(start: State, fights: int, random: np.random.Generator) -> Counter[Any]:
+    """Play so many fights with the machine until the kernels can go on, and count by state.
+
+    Fights that have gone alike so far take each step together.
+    """
+    game = game_of(start.fight.rules)
+    arrived: Counter[Any] = Counter()
+    playing: Counter[Any] = Counter({start: fights})
+    while playing:
+        earlier, playing = playing, Counter()
+        for state, count in earlier.items():
+            asked = game.machine.pending(state)
+            if isinstance(asked, End) or fast_path(state.fight.rules).can_sample(state):
+                arrived[state] += count
+                continue
+            if isinstance(asked, Decision):
+                answers = evenly(game.tactics.habit(state, asked))
+            else:
+                (answers,) = ways_on(game, state, asked)
+            shares = random.multinomial(count, [chance for _, chance in answers]).tolist()
+            for (answer, _), share in zip(answers, shares, strict=True):
+                if share:
+                    playing[game.machine.apply(state, answer)[0]] += share
+    return arrived

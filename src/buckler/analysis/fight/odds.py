@@ -1,0 +1,111 @@
+"""Exact odds of single attacks and reactions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice, product
+from math import prod
+from typing import Any
+
+from buckler import limits
+from buckler.engine.odds import ExchangeOdds, FightOdds, OddsTable, Pairing, Question, ReactionOdds
+from buckler.engine.schema import BaseRules
+from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import FightLike, each_of, fight_of, flag_of, optional_whole
+from buckler.files.labels import relabelled
+from buckler.files.rules import RulesLike, load_rules
+from buckler.games import game_of
+
+
+def odds(
+    rules: RulesLike,
+    *,
+    attack: int | None = None,
+    defense: int | None = None,
+    damage: int | None = None,
+    ranged: bool = False,
+    defend: bool = False,
+    options: Mapping[str, Any] | None = None,
+) -> ExchangeOdds | ReactionOdds:
+    """The odds of one TFT exchange, or of the three reactions to one Iconoclast blow.
+
+    For TFT, `attack` and `defense` are the final adjusted DX values; with no `defense` he
+    cannot block, and `defend` is the base game's Defend. For Iconoclast, `defense` is the
+    Target against a blow of `damage`.
+    """
+    dx, guard, blow = map(_number, ("attack", "defense", "damage"), (attack, defense, damage))
+    flags = flag_of("ranged", ranged), flag_of("defend", defend)
+    return _answer(*_in_force(rules, options), Question(dx, guard, blow, *flags))
+
+
+def odds_table(
+    rules: RulesLike,
+    *,
+    attack: int | Iterable[int] | None = None,
+    defense: int | Iterable[int] | None = None,
+    damage: int | Iterable[int] | None = None,
+    ranged: bool = False,
+    defend: bool = False,
+    options: Mapping[str, Any] | None = None,
+) -> OddsTable:
+    """`odds` for every combination of the values given, such as `attack=range(8, 17)`."""
+    loaded, labelled = _in_force(rules, options)
+    flags = flag_of("ranged", ranged), flag_of("defend", defend)
+    axes = [
+        [_number(name, value) for value in islice(each_of(values), limits.PAIRINGS + 1)]
+        for name, values in (("attack", attack), ("damage", damage), ("defense", defense))
+    ]
+    size = prod(map(len, axes))
+    if not size:
+        raise IllegalError("a table of odds needs at least one value of each number")
+    if size > limits.PAIRINGS:
+        raise TooLargeError(f"the table passes the limit of {limits.PAIRINGS:,} cells")
+    results = (
+        _answer(loaded, labelled, Question(dx, guard, blow, *flags))
+        for dx, blow, guard in product(*map(dict.fromkeys, axes))
+    )
+    return OddsTable(loaded.name, tuple(results))
+
+
+def fight_odds(fight: FightLike) -> FightOdds:
+    """Every fighter's attack on every foe as the fight starts, with the spread of damage."""
+    fight = fight_of(fight)
+    sheets, game = fight.fighters, game_of(fight.rules)
+    pairs = [
+        (attacker, defender)
+        for attacker, one in enumerate(sheets)
+        for defender, other in enumerate(sheets)
+        if one.side != other.side
+    ]
+    if len(pairs) > limits.PAIRINGS:
+        raise TooLargeError(
+            f"{len(pairs):,} pairings pass the limit of {limits.PAIRINGS:,}; lower the counts"
+        )
+    # Fighters who differ only in name share their odds.
+    builds = [sheet.model_dump_json(exclude={"name", "side"}) for sheet in sheets]
+    known: dict[tuple[str, str], Pairing] = {}
+    pairings = []
+    for attacker, defender in pairs:
+        key = (builds[attacker], builds[defender])
+        if key not in known:
+            known[key] = game.odds.pairing(fight, attacker, defender)
+        names = sheets[attacker].name, sheets[defender].name
+        pairings.append(replace(known[key], attacker=names[0], defender=names[1]))
+    return FightOdds(fight.rules.name, tuple(pairings), fight)
+
+
+def _in_force(rules: RulesLike, options: Mapping[str, Any] | None) -> tuple[BaseRules, BaseRules]:
+    """The rules with the options, under their own name and under their label."""
+    base = load_rules(rules)
+    loaded = load_rules(base, options)
+    return loaded, relabelled(loaded, base)
+
+
+def _number(name: str, value: object) -> int | None:
+    number = optional_whole(name, value)
+    if number is not None and abs(number) > limits.HEALTH:
+        raise IllegalError(f"--{name} must be within {limits.HEALTH:,} of zero")
+    return number
+
+
+def _answer(rules: BaseRules, labelled: BaseRules, asked: Question) -> ExchangeOdds | ReactionOdds:
+    return replace(game_of(rules).odds.answer(rules, asked), in_force=labelled)

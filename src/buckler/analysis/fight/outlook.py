@@ -1,0 +1,148 @@
+"""How a fight stands from any moment of it, and what each choice there is worth."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from math import sqrt
+from os import PathLike
+from typing import Literal
+
+import numpy as np
+
+from buckler import limits
+from buckler.analysis.fight.exact import plays_best
+from buckler.analysis.fight.forecast import affordable_fights, sampled_wins
+from buckler.analysis.fight.results import Z95, wilson
+from buckler.analysis.fight.tree import Tree, first_best
+from buckler.dice import rough_percent
+from buckler.engine.play import Decision, State
+from buckler.engine.schema import Document, Fight
+from buckler.errors import IllegalError, TooLargeError
+from buckler.files.arguments import FightLike, fight_of, whole_of, wrong
+from buckler.games import game_of
+from buckler.solver.model import MOST_FIGHTERS
+from buckler.words import unknown
+
+_EXACT_SECONDS = 2.0
+_BEST_SECONDS = 30.0
+_FEWEST_FIGHTS = 100
+_FEWEST_TO_COMPARE = 1_000
+_PATIENCE = 3
+"""Comparing the choices is worth so many times the usual wait."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """Each side's chance to win from here, if everyone keeps to his tactics.
+
+    `choices` has, for each option of a pending Decision, the deciding side's `win` and `score`.
+    `close` says that a sample cannot tell the `best` option from the next, and `note` what a
+    sample leaves out.
+    """
+
+    method: Literal["exact", "sample"]
+    win: Mapping[str, float]
+    choices: Mapping[str, Mapping[str, float]]
+    best: str | None
+    close: bool = False
+    fights: int | None = None
+    seed: int | None = None
+    note: str | None = None
+
+    def to_json(self) -> Document:
+        fights = self.fights
+        return {
+            "method": self.method,
+            "win": dict(self.win),
+            "fights": fights,
+            "seed": self.seed,
+            "interval": {
+                side: list(wilson(win, fights)) for side, win in self.win.items() if fights
+            },
+            "choices": {option: dict(worth) for option, worth in self.choices.items()},
+            "best": self.best,
+            "close": self.close,
+            "note": self.note,
+        }
+
+
+def outlook(
+    state: State | FightLike, *, seed: int = 0, method: Literal["auto", "sample"] = "auto"
+) -> Outlook:
+    """The outlook from an encounter's state, or a fight's start: exact if quick, else sampled."""
+    if method not in ("auto", "sample"):
+        raise IllegalError(unknown("method", str(method), ("auto", "sample")))
+    if (seed := whole_of("seed", seed)) < 0:
+        raise wrong("seed", seed, "0 or more")
+    if isinstance(state, str | PathLike | Fight):
+        fight = fight_of(state)
+        state = game_of(fight.rules).machine.start(fight)[0]
+    elif not hasattr(state, "bodies"):
+        raise wrong("state", state, "a fight, or the second of what encounter.position() gives")
+    game, sides = game_of(state.fight.rules), state.fight.sides
+    asked = game.machine.pending(state)
+    options = [it for it in asked.options if it != "other"] if isinstance(asked, Decision) else []
+    wins, fights, notes = None, None, []
+    if method == "auto" and len(state.bodies) <= MOST_FIGHTERS:
+        with suppress(TooLargeError, IllegalError):
+            wins = Tree(_after(state, options), _EXACT_SECONDS).exact_wins()
+    if wins is None:
+        fights = affordable_fights(state, len(options), seed)
+        if options and fights * _PATIENCE >= _FEWEST_TO_COMPARE:
+            fights = max(fights, _FEWEST_TO_COMPARE)
+        elif options:
+            options, fights = [], affordable_fights(state, 0, seed)
+            notes.append("The fight is too large or too long to compare its choices quickly.")
+        fights = max(fights, _FEWEST_FIGHTS)
+        wins, unfinished = sampled_wins(_after(state, options), fights, seed)
+        if unfinished:
+            share, rounds = rough_percent(unfinished), limits.ROUNDS
+            notes.append(f"Of the sampled fights, {share} had no winner after {rounds:,} rounds.")
+    now, choices, best, close = wins[0], {}, None, False
+    if isinstance(asked, Decision) and options:
+        sheet = state.fight.fighters[asked.fighter]
+        side = sides.index(sheet.side)
+        scores = wins[:, side] + (1 - wins.sum(axis=1)) / 2
+        ranked = np.argsort(-scores.round(12), kind="stable")
+        best = options[ranked[0]]
+        choices = {
+            it: {"win": float(wins[n, side]), "score": float(scores[n])}
+            for n, it in enumerate(options)
+        }
+        if fights and len(options) > 1:
+            first, second = scores[ranked[:2]]
+            close = bool(
+                first - second <= Z95 * sqrt((first * (1 - first) + second * (1 - second)) / fights)
+            )
+        plays = [[options.index(it) for it in play] for play in game.tactics.plays(state, asked)]
+        usual = [options.index(it) for it in game.tactics.habit(state, asked)]
+        if sheet.tactics == "best" and not fights:
+            usual = max(plays, key=lambda play: scores[play].mean())
+        now = wins[usual].mean(axis=0)
+    win = dict(zip(sides, np.clip(now, 0, 1).tolist(), strict=True))
+    if fights is None:
+        return Outlook("exact", win, choices, best)
+    if plays_best(state.fight):
+        notes.append("In a sample, those who play best keep to the default tactics.")
+    return Outlook("sample", win, choices, best, close, fights, seed, " ".join(notes) or None)
+
+
+def _after(state: State, options: Sequence[str]) -> list[State]:
+    machine = game_of(state.fight.rules).machine
+    return [machine.apply(state, option)[0] for option in options] or [state]
+
+
+def best_choice(state: State) -> tuple[str, ...]:
+    """The play of tactics `best` at the pending Decision. TooLargeError if it cannot be solved."""
+    game, fight = game_of(state.fight.rules), state.fight
+    asked = game.machine.pending(state)
+    assert isinstance(asked, Decision)
+    plays = game.tactics.plays(state, asked)
+    if len(plays) == 1:
+        return plays[0]
+    if len(fight.sides) != 2:
+        raise TooLargeError('tactics "best" needs exactly two sides')
+    options = [option for play in plays for option in play]
+    values = iter(Tree(_after(state, options), _BEST_SECONDS).values())
+    sign = 1 if fight.fighters[asked.fighter].side == fight.sides[0] else -1
+    return plays[first_best([sign * sum(next(values) for _ in play) / len(play) for play in plays])]

@@ -1,0 +1,123 @@
+"""The few steps between any moment of a fight and those from which the solver can take it on."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from buckler.analysis.fight import exact
+from buckler.engine.play import Decision, End, State
+from buckler.fast import fast_path
+from buckler.games import game_of
+from buckler.jit import Array
+from buckler.solver.budget import Budget, too_large
+from buckler.solver.derive import Answers, ways_on
+from buckler.solver.model import MOST_FIGHTERS
+
+_ANSWERS_A_SECOND = 12_000
+_LONGEST_SECONDS = 3
+_TIE = 1e-13
+
+
+def first_best(worths: Sequence[float]) -> int:
+    return next(place for place, worth in enumerate(worths) if worth >= max(worths) - _TIE)
+
+
+class _Fork(NamedTuple):
+    """The states that each of a prompt's ways leads to. `sign` is that of the side that picks."""
+
+    ways: list[dict[Any, float]]
+    sign: int
+
+
+class Tree:
+    """All that can happen from some states until the solver can take over, or the fight ends."""
+
+    def __init__(self, starts: Sequence[State], seconds: float) -> None:
+        self.starts, self.fight, self.seconds = starts, starts[0].fight, seconds
+        if len(self.fight.fighters) > MOST_FIGHTERS:
+            raise too_large()
+        self.game = game = game_of(self.fight.rules)
+        self.forks: dict[Any, _Fork] = {}
+        self.rests: dict[Any, int] = {}
+        self.ends: dict[Any, Array] = {}
+        self.taken: dict[Any, int] = {}
+        waiting, budget = list(starts), Budget(min(seconds / 3, _LONGEST_SECONDS))
+        while waiting:
+            state = waiting.pop()
+            if state in self.forks or state in self.rests or state in self.ends:
+                continue
+            asked = game.machine.pending(state)
+            if isinstance(asked, End):
+                self.ends[state] = np.array(
+                    [side == asked.winner for side in self.fight.sides], float
+                )
+            elif fast_path(self.fight.rules).can_solve(state):
+                self.rests[state] = len(self.rests)
+            else:
+                ways, sign = ways_on(game, state, asked), 1
+                if isinstance(asked, Decision):
+                    sign = (
+                        1 if self.fight.fighters[asked.fighter].side == self.fight.sides[0] else -1
+                    )
+                budget.spend(sum(map(len, ways)) / _ANSWERS_A_SECOND)
+                self.forks[state] = _Fork([self._after(state, answers) for answers in ways], sign)
+                waiting.extend(after for way in self.forks[state].ways for after in way)
+
+    def _after(self, state: State, answers: Answers) -> dict[Any, float]:
+        after: defaultdict[Any, float] = defaultdict(float)
+        for answer, chance in answers:
+            after[self.game.machine.apply(state, answer)[0]] += chance
+        return after
+
+    def values(self) -> list[float]:
+        """What each start is worth to the first side. Settles `best`'s way at each fork."""
+        worth = {state: float(wins[0] - wins[1:].sum()) / 2 for state, wins in self.ends.items()}
+        if self.rests:
+            self.solver = exact.solver_from(list(self.rests), self.seconds)
+            at_rest = self.solver.values(exact.payoffs(self.fight), self.solver.optimizes)
+            worth |= zip(self.rests, at_rest.tolist(), strict=True)
+
+        def value(state: Any) -> float:
+            if state not in worth:
+                ways, sign = self.forks[state]
+                means = [
+                    sum(chance * value(after) for after, chance in way.items()) for way in ways
+                ]
+                self.taken[state] = first_best([sign * mean for mean in means])
+                worth[state] = means[self.taken[state]]
+            return worth[state]
+
+        return [value(start) for start in self.starts]
+
+    def leaves(self) -> list[dict[Any, float]]:
+        """For each start, the chance of each state at which the tree stops."""
+        found: dict[Any, dict[Any, float]] = {}
+
+        def below(state: Any) -> dict[Any, float]:
+            if state not in self.forks:
+                return {state: 1.0}
+            if state not in found:
+                merged: defaultdict[Any, float] = defaultdict(float)
+                found[state] = merged
+                for after, chance in self.forks[state].ways[self.taken.get(state, 0)].items():
+                    for leaf, share in below(after).items():
+                        merged[leaf] += chance * share
+            return found[state]
+
+        return [below(start) for start in self.starts]
+
+    def exact_wins(self) -> Array:
+        """Each side's chance to win, by start."""
+        self.values()
+        wins = dict(self.ends)
+        if self.rests:
+            winners = exact.verdicts(self.fight)
+            by_side = [
+                self.solver.values((winners == side) * 1.0) for side in range(len(self.fight.sides))
+            ]
+            wins |= zip(self.rests, np.array(by_side).T, strict=True)
+        return np.array(
+            [sum(chance * wins[leaf] for leaf, chance in it.items()) for it in self.leaves()]
+        )

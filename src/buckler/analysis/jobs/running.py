@@ -1,0 +1,181 @@
+"""Running many numbered items of work: here, on worker processes, or on any executor."""
+
+import pickle
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    wait,
+)
+from functools import lru_cache
+from time import perf_counter
+from typing import Any, Protocol, cast
+
+from buckler.analysis.fight.request import read_threads
+from buckler.analysis.fight.results import Progress
+from buckler.analysis.jobs.checkpoint import Checkpoint
+from buckler.analysis.jobs.workers import Workers
+from buckler.errors import BucklerError
+
+CHUNK_SECONDS = 0.25
+"""How much work goes in a chunk: what an interruption can lose, and a cancel may wait for."""
+WORKERS_PAY_SECONDS = 4.0
+"""Less work than this is done sooner than worker processes could start and share it."""
+
+_IN_FLIGHT = 256
+_TRIES = 3
+
+
+class WorkersLostError(BucklerError):
+    """The processes that a job ran on have died or gone out of reach."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}; run the same job again to resume it")
+
+
+class Job(Protocol):
+    """Items that can be done in any order and anywhere. It must pickle."""
+
+    def __len__(self) -> int: ...
+
+    def do(self, items: range, threads: int, progress: Progress | None, /) -> list[Any]:
+        """A result for each item, of the kinds that JSON holds."""
+
+
+def run(
+    job: Job,
+    checkpoint: Checkpoint,
+    keep: Callable[[int, list[Any]], None],
+    *,
+    threads: int | None,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> None:
+    """Do what `checkpoint` lacks. `keep` gets every run of results, with its first number."""
+    cores = _cores(threads)
+    ledger = _Ledger(len(job), checkpoint, keep, progress)
+    # The first items are done here in any case, so that kernels are compiled once and timed.
+    while items := ledger.take():
+        started = perf_counter()
+        results = job.do(items, cores, part(ledger.report, 0, len(items)))
+        ledger.record(items, results, perf_counter() - started)
+        if executor:
+            _share(job, ledger, executor, max(_IN_FLIGHT, 2 * cores))
+        elif cores > 1 and ledger.left > 1 and ledger.seconds_left > WORKERS_PAY_SECONDS:
+            with Workers(cores) as workers:
+                _share(job, ledger, workers, 2 * cores)
+
+
+def part(progress: Progress | None, start: float, size: float) -> Progress | None:
+    """The Progress of a part of the work, which begins at `start` of the whole."""
+    return (lambda share: progress(start + share * size)) if progress else None
+
+
+def _cores(threads: int | None) -> int:
+    from buckler.analysis.fight.sample import cores
+
+    return read_threads(threads) or cores()
+
+
+class _Ledger:
+    """Which items are still to do, and how many of them make a chunk."""
+
+    def __init__(
+        self,
+        size: int,
+        checkpoint: Checkpoint,
+        keep: Callable[[int, list[Any]], None],
+        progress: Progress | None,
+    ) -> None:
+        self._size, self._checkpoint, self._keep, self._progress = size, checkpoint, keep, progress
+        saved = []
+        for start, results in checkpoint.read():
+            keep(start, results)
+            saved.append(range(start, start + len(results)))
+        self._gaps = list(_gaps(saved, size))[::-1]
+        self.left = sum(map(len, self._gaps))
+        self._chunk, self._chunks_done, self._seconds_each = 1, 0, 0.0
+        self._told = 0.0
+        self.report()
+
+    @property
+    def seconds_left(self) -> float:
+        # The first chunk's time is mostly that of loading kernels.
+        return self.left * self._seconds_each if self._chunks_done > 1 else 0.0
+
+    def take(self) -> range | None:
+        if not self._gaps:
+            return None
+        gap = self._gaps.pop()
+        if rest := gap[self._chunk :]:
+            self._gaps.append(rest)
+        return gap[: self._chunk]
+
+    def record(self, items: range, results: list[Any], seconds: float) -> None:
+        self._checkpoint.add(items.start, results)
+        self._keep(items.start, results)
+        self.left -= len(items)
+        self._chunks_done += 1
+        self._seconds_each = max(seconds, 1e-6) / len(items)
+        self._chunk = max(1, min(4 * self._chunk, int(CHUNK_SECONDS / self._seconds_each)))
+        self.report()
+
+    def report(self, in_hand: float = 0) -> None:
+        if self._progress:
+            self._told = max(self._told, min(1, (self._size - self.left + in_hand) / self._size))
+            self._progress(self._told)
+
+
+def _gaps(saved: list[range], size: int) -> Iterator[range]:
+    reached = 0
+    for done in [*sorted(saved, key=lambda done: done.start), range(size, size)]:
+        if done.start > reached:
+            yield range(reached, done.start)
+        reached = max(reached, done.stop)
+
+
+def _share(job: Job, ledger: _Ledger, executor: Executor, most: int) -> None:
+    frozen = zlib.compress(pickle.dumps(job))
+    flying: dict[Future[tuple[list[Any], float]], tuple[range, int]] = {}
+
+    def send(items: range, tries: int) -> None:
+        flying[executor.submit(_do, frozen, items.start, items.stop)] = items, tries
+
+    try:
+        while ledger.left:
+            while len(flying) < most and (fresh := ledger.take()):
+                send(fresh, 1)
+            # Waking now and then lets `progress` cancel, and Ctrl-C through on Windows.
+            wait(flying, CHUNK_SECONDS, FIRST_COMPLETED)
+            # `wait` overlooks a future that was cancelled before it began.
+            for future in [future for future in flying if future.done()]:
+                items, tries = flying.pop(future)
+                try:
+                    results, seconds = future.result()
+                except Exception as error:
+                    if tries == _TRIES or isinstance(error, BucklerError | CancelledError):
+                        raise
+                    send(items, tries + 1)
+                else:
+                    ledger.record(items, results, seconds)
+            ledger.report()
+    except (BrokenExecutor, CancelledError) as error:
+        raise WorkersLostError("the workers died or were shut down") from error
+    finally:
+        for future in flying:
+            future.cancel()
+
+
+def _do(frozen: bytes, start: int, stop: int) -> tuple[list[Any], float]:
+    job, started = _thawed(frozen), perf_counter()
+    return job.do(range(start, stop), 1, None), perf_counter() - started
+
+
+@lru_cache(maxsize=2)
+def _thawed(frozen: bytes) -> Job:
+    """A worker unpickles a job once, not for every chunk."""
+    return cast(Job, pickle.loads(zlib.decompress(frozen)))

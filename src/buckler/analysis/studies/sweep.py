@@ -1,0 +1,264 @@
+"""How a fight's result changes as one or two fields vary, and where it is even."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+from buckler.analysis.fight.request import check_executor, check_progress, new_seed, read_request
+from buckler.analysis.fight.results import Analysis, Method, Progress
+from buckler.analysis.jobs import running as jobs
+from buckler.analysis.jobs.checkpoint import Checkpoint
+from buckler.analysis.studies.axes import (
+    Axes,
+    Value,
+    Values,
+    Vary,
+    check_gear,
+    describe,
+    fight_at,
+    grid,
+    meant,
+    read_axes,
+    refusal,
+)
+from buckler.analysis.studies.verdict import EVEN, finding
+from buckler.engine.schema import Document, Fight
+from buckler.errors import TooLargeError
+from buckler.files.arguments import FightLike, fight_of
+from buckler.shown import Row, Shown
+
+_MEANS = ("mean_rounds", "median_rounds", "p90_rounds", "mean_rolls", "mean_drops", "mean_breaks")
+
+
+class Point(NamedTuple):
+    """The result at one value of each field."""
+
+    values: Values
+    result: Analysis
+
+    @property
+    def score(self) -> float:
+        """The first side's score or, with more than two sides, its chance to win."""
+        return (self.result.score or self.result.win)[self.result.fight.sides[0]]
+
+
+class Skipped(NamedTuple):
+    """A point at which the fight is illegal, and why."""
+
+    values: Values
+    cause: str
+
+
+class Even(NamedTuple):
+    """Where the score passes a half: as `field` goes from one of `between` to the other.
+
+    `value` is interpolated. `given` holds the other field's value, in a sweep of two.
+    """
+
+    field: str
+    value: float
+    between: tuple[int, int]
+    given: Values
+
+
+@dataclass(frozen=True)
+class Sweep(Shown):
+    """A fight at every point of a grid. `axes` holds the values of each of one or two fields.
+
+    `points` are in the grid's order, the last field changing fastest, less those in `skipped`.
+    `seed` is that of every sampled point, and None if all are exact.
+    """
+
+    fight: Fight = field(repr=False)
+    axes: Mapping[str, tuple[Value, ...]]
+    points: tuple[Point, ...] = field(repr=False)
+    skipped: tuple[Skipped, ...]
+    seed: int | None
+
+    @property
+    def side(self) -> str:
+        """The side whose score the points give: the first."""
+        return self.fight.sides[0]
+
+    @property
+    def even(self) -> tuple[Even, ...]:
+        """Every place where a fight of two sides is even, along the first field of numbers."""
+        along = self._along
+        if along is None:
+            return ()
+        lines: dict[tuple[tuple[str, Value], ...], list[tuple[int, float]]] = {}
+        for point in self.points:
+            if type(value := point.values[along]) is int:
+                given = tuple(item for item in point.values.items() if item[0] != along)
+                lines.setdefault(given, []).append((value, point.score - 0.5))
+        return tuple(
+            Even(along, value, between, dict(given))
+            for given, line in lines.items()
+            for value, between in _crossings(sorted(line))
+        )
+
+    @property
+    def summary(self) -> str:
+        """The finding, in a sentence or two."""
+        return " ".join(finding(self))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader must also know: the points left out, and new warnings."""
+        notes = [f"Left out {describe(values)}: {cause}." for values, cause in self.skipped[:5]]
+        if (more := len(self.skipped) - 5) > 0:
+            notes.append(f"Left out {more:,} more illegal point{'s' * (more > 1)}.")
+        warnings = (text for point in self.points for text in point.result.fight.warnings)
+        fresh = [text for text in dict.fromkeys(warnings) if text not in self.fight.warnings]
+        notes += [f"{text}." for text in fresh[:5]]
+        return tuple(notes)
+
+    def to_json(self) -> Document:
+        """The document that `buckler sweep --json` prints."""
+        return {
+            "results": [{"values": _json(at), **result.to_json()} for at, result in self.points],
+            "skipped": [{"values": _json(at), "cause": cause} for at, cause in self.skipped],
+            "even": [
+                even._asdict() | {"between": list(even.between), "given": _json(even.given)}
+                for even in self.even
+            ],
+            "seed": self.seed,
+            "summary": self.summary,
+            "notes": list(self.notes),
+        }
+
+    def rows(self) -> list[Row]:
+        """A row for each legal point: its values, the first side's `score`, and the rest."""
+        return [
+            {
+                **point.values,
+                "score": point.score,
+                **{f"win.{side}": chance for side, chance in point.result.win.items()},
+                **{
+                    name: getattr(point.result, name)
+                    for name in ("draw", "stalemate", "unfinished", *_MEANS)
+                },
+                **{name: getattr(point.result, name) for name in ("method", "fights", "seed")},
+            }
+            for point in self.points
+        ]
+
+    @property
+    def _along(self) -> str | None:
+        numeric = (name for name, values in self.axes.items() if int in map(type, values))
+        return next(numeric, None) if len(self.fight.sides) == 2 else None
+
+
+def sweep(
+    fight: FightLike,
+    vary: Vary,
+    *,
+    method: Method = "auto",
+    fights: int | None = None,
+    seed: int | None = None,
+    precision: float = 0.1,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Analyze a fight at each value of one or two fields.
+
+    `vary` is `"Ragnar.dx=8..16"`, a list of two such, or `{"Ragnar.dx": range(8, 17)}`. Values
+    are a range (`-3..0`, or `10..90:20` with a step) or a list (`club,mace`). A field is a path
+    that `revise` takes, `*.dx` for that field of every fighter, or `rules`. In Python they may
+    come from any iterable, and be rules or their paths, or lists for a row of the matrix.
+
+    Illegal points are listed in `skipped`, but a word that is legal at no point is an error.
+    The other keywords are `analyze`'s. Work goes to `executor` if there is one, and an
+    interrupted sweep resumes when it is called again.
+    """
+    fight, axes = fight_of(fight), read_axes(vary)
+    method, fights, seed, threads, precision = read_request(
+        method, fights, seed, threads, precision
+    )
+    check_executor(executor)
+    check_progress(progress)
+    legal, skipped = lay_out(fight, axes, progress)
+    checkpoint = Checkpoint(
+        ["sweep", [there for _, there in legal], method, fights, precision],
+        new_seed() if seed is None else seed,
+        any_seed=seed is None,
+    )
+    wanted = {"method": method, "fights": fights, "seed": checkpoint.seed, "precision": precision}
+    points: dict[int, Point] = {}
+
+    def keep(start: int, results: list[Document]) -> None:
+        for at, found in enumerate(results, start):
+            # JSON has made lists of the tuples.
+            found |= {key: tuple(value) for key, value in found.items() if isinstance(value, list)}
+            points[at] = Point(legal[at][0], Analysis(legal[at][1], **found))
+
+    job = _Points([(describe(at), replace(there, origin=None)) for at, there in legal], wanted)
+    jobs.run(job, checkpoint, keep, threads=threads, executor=executor, progress=progress)
+    checkpoint.remove()
+    in_order = tuple(points[at] for at in range(len(legal)))
+    sampled = any(point.result.method == "sample" for point in in_order)
+    return Sweep(fight, axes, in_order, tuple(skipped), checkpoint.seed if sampled else None)
+
+
+@dataclass(frozen=True)
+class _Points:
+    points: Sequence[tuple[str, Fight]]
+    keywords: Mapping[str, Any]
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def do(self, items: range, threads: int, progress: Progress | None) -> list[Document]:
+        from buckler.analysis.fight.analyze import analyze
+
+        found = []
+        for done, item in enumerate(items):
+            place, fight = self.points[item]
+            told = jobs.part(progress, done / len(items), 1 / len(items))
+            try:
+                result = analyze(fight, threads=threads, progress=told, **self.keywords)
+            except TooLargeError as error:
+                raise TooLargeError(f"at {place}: {error}") from None
+            names = (each.name for each in fields(result) if each.name != "fight")
+            found.append({name: getattr(result, name) for name in names})
+        return found
+
+
+def lay_out(
+    fight: Fight, axes: Axes, progress: Progress | None
+) -> tuple[list[tuple[Values, Fight]], list[Skipped]]:
+    """The fight at every point, so that a slip is found before any work is done."""
+    for name in axes:
+        check_gear(fight, name)
+    legal, skipped = list[tuple[Values, Fight]](), list[Skipped]()
+    for values in grid(axes):
+        if progress:
+            progress(0)
+        there = fight_at(fight, values)
+        if isinstance(there, str):
+            skipped.append(Skipped(values, there))
+        else:
+            # Points whose rules are alike share them, which keeps the job small to send.
+            alike = legal and legal[-1][1].rules == there.rules
+            legal.append((values, replace(there, rules=legal[-1][1].rules) if alike else there))
+    used = {item for values, _ in legal for item in values.items()}
+    for (values, cause), name in product(skipped, axes):
+        if not legal or (isinstance(values[name], str) and (name, values[name]) not in used):
+            raise refusal(values, cause)
+    return legal, skipped
+
+
+def _crossings(line: list[tuple[int, float]]) -> Iterator[tuple[float, tuple[int, int]]]:
+    """Where a line of (value, lead) meets zero."""
+    for (low, before), (high, after) in pairwise([*line, line[-1]]):
+        if abs(before) <= EVEN:
+            yield float(low), (low, low)
+        elif before * after < 0 and abs(after) > EVEN:
+            yield low + (high - low) * before / (before - after), (low, high)
+
+
+def _json(values: Values) -> Document:
+    return dict(values) | {key: it for key, it in meant(values).items() if isinstance(it, list)}

@@ -1,0 +1,209 @@
+"""Exact odds of single attacks and reactions, in the forms that both games give them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
+
+from buckler.dice import chance_json
+from buckler.engine.schema import BaseRules, Document, Fight
+from buckler.errors import IllegalError
+from buckler.shown import Row, Shown
+
+HITS = ("hit", "double", "triple")
+FUMBLES = ("drop", "break")
+OUTCOMES = ("miss", "block", *HITS, *FUMBLES)
+
+
+def mean(spread: Mapping[int, Fraction]) -> Fraction:
+    return sum((amount * chance for amount, chance in spread.items()), Fraction())
+
+
+def chance_of(outcomes: Mapping[str, Fraction], names: Iterable[str]) -> Fraction:
+    return sum((outcomes[name] for name in names if name in outcomes), Fraction())
+
+
+def _outcome_row(outcomes: Mapping[str, Fraction]) -> Row:
+    return {name: float(outcomes.get(name, 0)) for name in OUTCOMES}
+
+
+def _chances(chances: Mapping[Any, Fraction]) -> Document:
+    return {str(key): chance_json(chance) for key, chance in chances.items()}
+
+
+class Question(NamedTuple):
+    """The numbers of one exchange or one reaction. Each game takes those that it knows."""
+
+    attack: int | None = None
+    defense: int | None = None
+    damage: int | None = None
+    ranged: bool = False
+    defend: bool = False
+
+    def only(self, game: str, needed: tuple[str, ...], allowed: tuple[str, ...]) -> None:
+        """Refuse a question that lacks a number, or has one that the game does not use."""
+        for name, value in zip(self._fields, self, strict=True):
+            if name in needed and value is None:
+                raise IllegalError(f"odds under {game} need --{name}")
+            if name not in needed + allowed and value is not None and value is not False:
+                raise IllegalError(f"--{name} means nothing under {game}")
+
+
+@dataclass(frozen=True)
+class ExchangeOdds(Shown):
+    """The chance of each outcome of one TFT exchange."""
+
+    rules: str
+    question: Question
+    outcomes: Mapping[str, Fraction]
+    notes: tuple[str, ...] = ()
+    in_force: BaseRules | None = field(default=None, repr=False, compare=False)
+
+    def to_json(self) -> Document:
+        return {
+            "rules": self.rules,
+            "attack": self.question.attack,
+            "defense": self.question.defense,
+            "outcomes": _chances(self.outcomes),
+            "notes": list(self.notes),
+        }
+
+    def rows(self) -> list[Row]:
+        """One row, with a column for each outcome."""
+        asked = {"attack": self.question.attack, "defense": self.question.defense}
+        return [{"rules": self.rules} | asked | _outcome_row(self.outcomes)]
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """One reaction's chance of success, the spread of damage taken, and the beats it costs."""
+
+    success: Fraction
+    damage: Mapping[int, Fraction]
+    beats: int
+
+    @property
+    def mean_damage(self) -> float:
+        return float(mean(self.damage))
+
+    def to_json(self) -> Document:
+        return {
+            "success": chance_json(self.success),
+            "mean_damage": self.mean_damage,
+            "beats": self.beats,
+            "damage": _chances(self.damage),
+        }
+
+    def row(self) -> Row:
+        success = float(self.success)
+        return {"success": success, "mean_damage": self.mean_damage, "beats": self.beats}
+
+
+@dataclass(frozen=True)
+class ReactionOdds(Shown):
+    """The three reactions to one Iconoclast blow."""
+
+    rules: str
+    question: Question
+    reactions: Mapping[str, Reaction]
+    in_force: BaseRules | None = field(default=None, repr=False, compare=False)
+
+    def to_json(self) -> Document:
+        return {
+            "rules": self.rules,
+            "damage": self.question.damage,
+            "defense": self.question.defense,
+            "reactions": {name: each.to_json() for name, each in self.reactions.items()},
+        }
+
+    def rows(self) -> list[Row]:
+        """A row for each reaction."""
+        asked = {"damage": self.question.damage, "defense": self.question.defense}
+        return [
+            {"rules": self.rules} | asked | {"reaction": name} | each.row()
+            for name, each in self.reactions.items()
+        ]
+
+
+@dataclass(frozen=True)
+class OddsTable(Shown):
+    """The odds for each pair of values: of attack DX or damage, and of defense."""
+
+    rules: str
+    results: tuple[ExchangeOdds | ReactionOdds, ...]
+
+    def to_json(self) -> Document:
+        return {"rules": self.rules, "results": [each.to_json() for each in self.results]}
+
+    def rows(self) -> list[Row]:
+        return [row for each in self.results for row in each.rows()]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One fighter's attack on one foe, as both start the fight.
+
+    `damage` is what gets through armor. In Iconoclast that is for a foe who absorbs, and
+    `reactions` has the same for each reaction open to him.
+    """
+
+    attacker: str
+    defender: str
+    weapon: str
+    attack: int
+    defense: int | None
+    outcomes: Mapping[str, Fraction]
+    damage: Mapping[int, Fraction]
+    reactions: Mapping[str, Reaction] = field(default_factory=dict)
+
+    @property
+    def mean_damage(self) -> float:
+        return float(mean(self.damage))
+
+    def to_json(self) -> Document:
+        reactions = {name: each.to_json() for name, each in self.reactions.items()}
+        return {
+            "attacker": self.attacker,
+            "defender": self.defender,
+            "weapon": self.weapon,
+            "attack": self.attack,
+            "defense": self.defense,
+            "outcomes": _chances(self.outcomes),
+            "damage": _chances(self.damage),
+            "mean_damage": self.mean_damage,
+        } | ({"reactions": reactions} if reactions else {})
+
+
+@dataclass(frozen=True)
+class FightOdds(Shown):
+    """Every fighter's attack on every foe."""
+
+    rules: str
+    pairings: tuple[Pairing, ...]
+    fight: Fight = field(repr=False, compare=False)
+
+    def to_json(self) -> Document:
+        return {"rules": self.rules, "pairings": [each.to_json() for each in self.pairings]}
+
+    def rows(self) -> list[Row]:
+        """A row for each pairing. A reaction's figures have columns such as `dodge.success`."""
+        named = ("attacker", "defender", "weapon", "attack", "defense", "mean_damage")
+        return [
+            {"rules": self.rules}
+            | {name: getattr(pairing, name) for name in named}
+            | _outcome_row(pairing.outcomes)
+            | {
+                f"{name}.{key}": figure
+                for name, reaction in pairing.reactions.items()
+                for key, figure in reaction.row().items()
+            }
+            for pairing in self.pairings
+        ]
+
+
+class Odds(Protocol):
+    """A game's `odds` module."""
+
+    def answer(self, rules: Any, question: Question, /) -> ExchangeOdds | ReactionOdds: ...
+
+    def pairing(self, fight: Fight, attacker: int, defender: int, /) -> Pairing: ...

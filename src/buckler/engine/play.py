@@ -1,0 +1,290 @@
+"""The interface of a game as a pure state machine: what it asks, and what it is told."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+
+from buckler.dice import Dice, Throw
+from buckler.engine.schema import Fight
+from buckler.errors import IllegalError
+from buckler.words import unknown
+
+ATTACK = "attack:"
+Facing = Literal["front", "side", "rear"]
+
+
+class Decision(NamedTuple):
+    """A fighter must choose. Fighters are known by their place in `fight.fighters`."""
+
+    fighter: int
+    purpose: Literal["action", "defend", "reaction"]
+    options: tuple[str, ...]
+    foe: int | None = None
+
+
+class Roll(NamedTuple):
+    """Dice must be thrown, against `goal` if there is one.
+
+    The faces matter only as to whether `alike` of them match; at 0 the total is enough.
+    """
+
+    fighter: int
+    purpose: Literal["attack", "defense", "damage", "check"]
+    dice: Dice
+    foe: int | None = None
+    goal: int | None = None
+    alike: int = 0
+
+    def outcomes(self) -> tuple[tuple[Throw, int], ...]:
+        """Every throw that the rules tell apart, with its ways out of `dice.ways`."""
+        return self.dice.throws(self.alike)
+
+
+class Lot(NamedTuple):
+    """One of these fighters, each as likely, goes next."""
+
+    fighters: tuple[int, ...]
+
+
+class End(NamedTuple):
+    """The fight is over. `winner` is a side, or None for a draw."""
+
+    winner: str | None
+
+
+Pending = Decision | Roll | Lot | End
+Answer = str | Throw | int
+"""An option for a Decision, a Throw for a Roll, a fighter for a Lot."""
+
+
+class Word(NamedTuple):
+    """What the referee adds to one answer."""
+
+    modifier: int = 0
+    facing: Facing = "front"
+    unseen: bool = False
+    no_cover: bool = False
+    extra_dice: int = 0
+    cost: int | None = None
+    check: bool = False
+    health_cost: int = 0
+    note: str = ""
+    check_dice: int | None = None
+
+    def only(self, allowed: Iterable[str], answer: str) -> None:
+        """Refuse a word that would mean nothing for this answer."""
+        if self != NO_WORD:
+            for name, value, usual in zip(self._fields, self, NO_WORD, strict=True):
+                if value != usual and name not in allowed:
+                    label = "from" if name == "facing" else name
+                    raise IllegalError(f'"{label}" does not apply to {answer}')
+
+
+NO_WORD = Word()
+ATTACK_WORDS = ("modifier", "facing", "unseen", "no_cover", "extra_dice")
+OTHER_WORDS = ("modifier", "check", "health_cost", "note")
+
+
+class Check(NamedTuple):
+    """The roll that the action `other` waits for."""
+
+    fighter: int
+    word: Word
+
+
+class Modifier(NamedTuple):
+    """A named modifier to rolls, such as darkness. With no `fighters` it is on everyone."""
+
+    name: str
+    amount: int
+    rolls: Literal["all", "attack", "defense"] = "all"
+    fighters: tuple[int, ...] = ()
+    last_round: int | None = None
+    id: str = ""
+
+
+class Event(NamedTuple):
+    """Something that happened to `fighters`: with its arithmetic, and as an onlooker sees it.
+
+    `text` holds no numbers but those of `fighters`. `seen` holds no number from any sheet, and is
+    empty if an onlooker sees nothing. `own`, if any, holds only numbers of the first fighter.
+    """
+
+    kind: str
+    fighters: tuple[int, ...]
+    text: str
+    seen: str = ""
+    data: Mapping[str, int | str] | None = None
+    own: str = ""
+
+
+Term = tuple[str, int]
+
+
+def modifier_terms(modifiers: Iterable[Modifier], fighter: int, roll: str) -> list[Term]:
+    """The named modifiers that bear on one of a fighter's rolls."""
+    return [
+        (each.name, each.amount)
+        for each in modifiers
+        if each.rolls in ("all", roll) and (not each.fighters or fighter in each.fighters)
+    ]
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum(amount for _, amount in terms)
+
+
+def working(terms: Sequence[Term]) -> str:
+    """A sum with its sources, such as `11 (DX 12, cloth -1)`."""
+    (name, base), *rest = terms
+    changes = [f"{source} {amount:+}" for source, amount in rest if amount]
+    return f"{total(terms)} ({', '.join([f'{name} {base}', *changes])})"
+
+
+def modifier_ended(name: str, fighters: Iterable[str]) -> str:
+    whose = ", ".join(fighters)
+    return f"{name} ends on {whose}." if whose else f"{name} ends."
+
+
+def lasting(
+    modifiers: Iterable[Modifier], round: int, log: list[Event], name: Callable[[int], str] = str
+) -> tuple[Modifier, ...]:
+    """The modifiers that still hold in `round`. The end of the others is logged."""
+    kept = []
+    for each in modifiers:
+        if each.last_round is None or each.last_round >= round:
+            kept.append(each)
+        else:
+            text = modifier_ended(each.name, map(name, each.fighters))
+            log.append(Event("modifier", each.fighters, text))
+    return tuple(kept)
+
+
+class Body(Protocol):
+    """What a fight changes about a fighter. One who is `gone` was removed by the referee."""
+
+    @property
+    def health(self) -> int: ...
+    @property
+    def foe(self) -> int | None: ...
+    @property
+    def gone(self) -> bool: ...
+
+
+class State(Protocol):
+    """A moment of a fight: immutable, hashable, and complete."""
+
+    @property
+    def fight(self) -> Fight: ...
+    @property
+    def round(self) -> int: ...
+    @property
+    def bodies(self) -> tuple[Body, ...]: ...
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]: ...
+
+    def up(self, fighter: int, /) -> bool: ...
+
+
+S = TypeVar("S")
+Step = tuple[S, list[Event]]
+
+
+class Machine(Protocol):
+    """A game's `machine` module. It does no I/O and draws no random number."""
+
+    def start(self, fight: Fight, /) -> Step[Any]:
+        """The state at the first prompt."""
+
+    def pending(self, state: Any, /) -> Pending:
+        """What the fight is waiting for. A choice with one option is never asked."""
+
+    def apply(self, state: Any, answer: Answer, word: Word = NO_WORD, /) -> Step[Any]:
+        """The state at the next prompt, and the events that explain it."""
+
+    def settle(self, state: Any, log: list[Event], /) -> Any:
+        """Carry a state that was changed from outside on to its next prompt."""
+
+
+class Tactics(Protocol):
+    """A game's `tactics` module. A play is a tuple of options, drawn from by lot."""
+
+    def habit(self, state: Any, decision: Decision, /) -> tuple[str, ...]:
+        """The play of a fighter's tactics, with the default tactics standing in for `best`."""
+
+    def plays(self, state: Any, decision: Decision, /) -> list[tuple[str, ...]]:
+        """The plays that `best` chooses among."""
+
+
+def check_answer(asked: Pending, answer: Answer) -> None:
+    """Refuse an answer that does not meet the prompt."""
+    match asked:
+        case End():
+            raise IllegalError("the fight is over")
+        case Decision():
+            if answer not in asked.options:
+                raise IllegalError(unknown("choice", str(answer), asked.options))
+        case Lot():
+            if answer not in asked.fighters:
+                raise IllegalError("the lot must fall on one of those who tie")
+        case Roll(dice=dice):
+            if not isinstance(answer, Throw):
+                raise IllegalError(f"a roll of {dice} is needed")
+            if not dice.number <= answer.total <= dice.number * dice.sides:
+                raise IllegalError(f"{dice.number}d{dice.sides} cannot show {answer.total}")
+            if asked.alike and not answer.faces:
+                raise IllegalError("matching dice matter in this roll, so give the faces")
+
+
+def sides_up(state: State) -> set[str]:
+    return {fighter.side for who, fighter in enumerate(state.fight.fighters) if state.up(who)}
+
+
+def ending(state: State) -> End:
+    """The End of a fight in which at most one side has anyone up."""
+    return End(next(iter(sides_up(state)), None))
+
+
+def end_event(state: State) -> Event:
+    winner = ending(state).winner
+    text = f"The fight is over. Winner: {winner}." if winner else "The fight ends in a draw."
+    return Event("end", (), text, text)
+
+
+def round_event(round: int) -> Event:
+    return Event("round", (), f"Round {round}.", f"Round {round}.")
+
+
+def plain_event(kind: str, text: str, *fighters: int) -> Event:
+    """An event that an onlooker sees whole."""
+    return Event(kind, fighters, text, text)
+
+
+def other_event(name: str, fighter: int, word: Word) -> Event:
+    """A turn spent on something that the rules do not cover."""
+    seen = f"{name} does something else."
+    return Event("other", (fighter,), f"{name}: {word.note}" if word.note else seen, seen)
+
+
+def roll_event(text: str, fighter: int, foe: int, data: Mapping[str, str] | None = None) -> Event:
+    """A roll whose arithmetic is all the first fighter's."""
+    return Event("roll", (fighter, foe), text, data=data, own=text)
+
+
+def check_event(name: str, fighter: int, throw: Throw, terms: list[Term], success: bool) -> Event:
+    result = "succeeds" if success else "fails"
+    text = f"{name} rolls {throw} against {working(terms)} and {result}."
+    return Event("check", (fighter,), text, f"{name} {result}.")
+
+
+Played = TypeVar("Played", bound=State)
+
+
+def log_cost(state: Played, fighter: int, cost: int, log: list[Event]) -> Played:
+    """Log the health that the action `other` has just cost a fighter."""
+    name, health = state.fight.fighters[fighter].name, state.bodies[fighter].health
+    if cost:
+        text = f"{name} pays {cost} for it: health {health + cost} to {health}."
+        log.append(Event("cost", (fighter,), text))
+    if not state.up(fighter):
+        log.append(plain_event("down", f"{name} is down.", fighter))
+    return state

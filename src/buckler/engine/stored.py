@@ -1,0 +1,194 @@
+"""How values are stored in a saved encounter, field by field and apart from their classes.
+
+A stored key, a stored word and the meaning of a key that is absent never change. When a class does,
+its Record says how the stored keys reach the new attributes. A new field states as `absent` the
+value that older encounters were played with, which need not be the class's default.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple, Protocol
+
+from buckler.dice import parse_dice
+from buckler.engine.play import Check, Event, Modifier, Word
+
+REQUIRED: Any = object()
+
+
+class Shape:
+    """From JSON to a value, and back. `read` raises ValueError on what it cannot take."""
+
+    def __init__(self, read: Callable[[Any], Any], write: Callable[[Any], Any]) -> None:
+        self.read, self.write = read, write
+
+
+class Field(NamedTuple):
+    """The attribute that a stored key fills. `absent` is JSON, and stands for a missing key."""
+
+    attribute: str
+    shape: Shape
+    absent: Any = REQUIRED
+
+
+class Record(Shape):
+    """A NamedTuple or a model as a JSON object. `apart` names attributes stored elsewhere."""
+
+    def __init__(self, kind: Any, apart: Iterable[str] = (), /, **fields: Field) -> None:
+        super().__init__(self._read, self._write)
+        self.kind, self.fields = kind, fields
+        told = {*apart, *(field.attribute for field in fields.values())}
+        if untold := told.symmetric_difference(getattr(kind, "_fields", None) or kind.model_fields):
+            raise TypeError(f"{kind.__name__} and its stored form differ in {sorted(untold)}")
+
+    def attributes(self, stored: Any) -> dict[str, Any]:
+        if not isinstance(stored, dict):
+            raise ValueError("must be an object")
+        if unknown := stored.keys() - self.fields.keys():
+            raise ValueError(f"has an unknown field, {min(unknown)[:40]!a}")
+        values = {}
+        for key, (attribute, shape, absent) in self.fields.items():
+            if (value := stored.get(key, absent)) is REQUIRED:
+                raise ValueError(f"{key}: is missing")
+            try:
+                values[attribute] = shape.read(value)
+            except ValueError as error:
+                raise ValueError(f"{key}: {error}") from None
+        return values
+
+    def _read(self, stored: Any) -> Any:
+        return self.kind(**self.attributes(stored))
+
+    def _write(self, value: Any) -> dict[str, Any]:
+        return {
+            key: stored
+            for key, (attribute, shape, absent) in self.fields.items()
+            if (stored := shape.write(getattr(value, attribute))) != absent
+        }
+
+
+class Stored(Protocol):
+    """A game's `stored` module. STATE leaves `fight` and `bodies` apart."""
+
+    @property
+    def RULES(self) -> Record: ...
+    @property
+    def SHEET(self) -> Record: ...
+    @property
+    def BODY(self) -> Record: ...
+    @property
+    def STATE(self) -> Record: ...
+
+
+def plain(what: str, *kinds: type) -> Shape:
+    """A value that JSON holds as it is."""
+
+    def read(stored: Any) -> Any:
+        if type(stored) not in kinds:
+            raise ValueError(f"must be {what}")
+        return stored
+
+    return Shape(read, lambda value: value)
+
+
+def optional(shape: Shape) -> Shape:
+    return Shape(
+        lambda stored: None if stored is None else shape.read(stored),
+        lambda value: None if value is None else shape.write(value),
+    )
+
+
+def listed(shape: Shape) -> Shape:
+    return Shape(
+        lambda stored: tuple(map(shape.read, _LIST.read(stored))),
+        lambda values: list(map(shape.write, values)),
+    )
+
+
+def named(shape: Shape) -> Shape:
+    """A table of like values, under names that are data."""
+    return Shape(
+        lambda stored: {name: shape.read(it) for name, it in TABLE.read(stored).items()},
+        lambda values: {name: shape.write(it) for name, it in values.items()},
+    )
+
+
+def coded(meanings: Mapping[Any, Any]) -> Shape:
+    """One of a few stored codes, each for a value."""
+    codes = {value: code for code, value in meanings.items()}
+
+    def read(stored: Any) -> Any:
+        if SCALAR.read(stored) not in meanings:
+            raise ValueError(f"must be one of {', '.join(map(str, meanings))}")
+        return meanings[stored]
+
+    return Shape(read, codes.__getitem__)
+
+
+def words(*stored: str, **renamed: str) -> Shape:
+    """One of a few words. `renamed` gives the value of a stored word that is not its own."""
+    return coded({word: word for word in stored} | renamed)
+
+
+WHOLE = plain("a whole number", int)
+FLAG = plain("true or false", bool)
+TEXT = plain("text", str)
+SCALAR = plain("text or a whole number", str, int)
+TABLE = plain("an object", dict)
+_LIST = plain("a list", list)
+DICE = Shape(lambda stored: parse_dice(TEXT.read(stored)), str)
+PLACES = listed(WHOLE)
+ROLLS = words("all", "attack", "defense")
+
+WORD = Record(
+    Word,
+    modifier=Field("modifier", WHOLE, 0),
+    facing=Field("facing", words("front", "side", "rear"), "front"),
+    unseen=Field("unseen", FLAG, False),
+    no_cover=Field("no_cover", FLAG, False),
+    extra_dice=Field("extra_dice", WHOLE, 0),
+    cost=Field("cost", optional(WHOLE), None),
+    check=Field("check", FLAG, False),
+    health_cost=Field("health_cost", WHOLE, 0),
+    note=Field("note", TEXT, ""),
+    check_dice=Field("check_dice", optional(WHOLE), None),
+)
+CHECK = Record(Check, fighter=Field("fighter", WHOLE), word=Field("word", WORD))
+EVENT = Record(
+    Event,
+    kind=Field("kind", TEXT),
+    fighters=Field("fighters", PLACES),
+    text=Field("text", TEXT),
+    seen=Field("seen", TEXT, ""),
+    data=Field("data", optional(named(SCALAR)), None),
+    own=Field("own", TEXT, ""),
+)
+_MODIFIER = Record(
+    Modifier,
+    name=Field("name", TEXT),
+    amount=Field("amount", WHOLE),
+    rolls=Field("rolls", ROLLS, "all"),
+    fighters=Field("fighters", PLACES, []),
+    last_round=Field("last_round", optional(WHOLE), None),
+    id=Field("id", TEXT, ""),
+)
+
+
+def _read_modifier(stored: Any) -> Modifier:
+    """Format 1 has no ids, but never two modifiers of one name."""
+    it: Modifier = _MODIFIER.read(stored)
+    digest = sha256(f"{it.name} {list(it.fighters)}".encode(errors="replace")).hexdigest()
+    return it if it.id else it._replace(id=f"m:{digest[:12]}")
+
+
+MODIFIERS = listed(Shape(_read_modifier, _MODIFIER.write))
+
+BASE_RULES = {
+    "game": Field("game", TEXT),
+    "name": Field("name", TEXT),
+    "description": Field("description", TEXT),
+}
+BASE_SHEET = {
+    "name": Field("name", TEXT),
+    "side": Field("side", TEXT),
+    "targeting": Field("targeting", words("spread", "weakest", "random")),
+}

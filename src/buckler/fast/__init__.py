@@ -1,0 +1,15 @@
+"""Quicker ways to the answers that a game's machine gives, for the games that have them."""
+
+from buckler.engine.schema import BaseRules
+from buckler.fast.path import Kernels
+
+
+def fast_path(rules: BaseRules) -> Kernels:
+    # Each is imported when it is needed, since the other's kernels take time to set up.
+    if rules.game == "tft":
+        from buckler.fast.tft import kernels as tft
+
+        return tft
+    from buckler.fast.iconoclast import kernels as iconoclast
+
+    return iconoclast

@@ -1,0 +1,1 @@
+"""TFT's fast path: tables that its rules fill, and kernels that know none of those rules."""

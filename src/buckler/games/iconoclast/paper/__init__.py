@@ -1,0 +1,1 @@
+"""Iconoclast in writing: the rules card, AnyDice programs and starting files."""

@@ -1,0 +1,1 @@
+"""TFT in writing: the rules card, AnyDice programs and starting files."""

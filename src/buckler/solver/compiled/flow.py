@@ -1,0 +1,168 @@
+"""Down the ladder: how often each node is visited, and in which round the fight ends."""
+
+from typing import NamedTuple
+
+from buckler.jit import Array, Record, expanded, kernel
+from buckler.solver.compiled.arrange import Ladder, stored_at
+from buckler.solver.compiled.lanes import ROUNDS, TOTAL, empty, pour
+from buckler.solver.compiled.loops import factor, follow, reach_row, solve_visits
+from buckler.solver.model import NOBODY, bands_of, is_end
+
+_NEGLIGIBLE = 1e-12
+"""A later descent passes over a rung with less chance. Totals and means lose nothing."""
+
+
+class Flowing(NamedTuple):
+    """One descent, for fifteen rounds. The `opening` one also finds totals over all rounds.
+
+    `carried` holds, by rung and hub, what starts the round after those. `taken` sums the visits to
+    each move; `record`, unless empty, takes them by rung and slot.
+    """
+
+    opening: bool
+    weights: Array
+    choices: Array
+    ended: Array
+    trapped: Array
+    taken: Array
+    record: Array
+    carried: Array
+    store: Array
+    here: Array
+    arriving: Array
+    leaving: Array
+    visits: Array
+    pool: Array
+
+
+@kernel
+def descend(ladder: Ladder, work: Flowing, start: int, stop: int) -> None:
+    """Push the chances through the rungs whose second health is from `stop` - 1 down to `start`."""
+    for second in range(stop - 1, start - 1, -1):
+        for number, root in enumerate(ladder.roots):
+            if work.opening and root.second == second:
+                row = work.store[ladder.rows[0, root.first] + root.slot]
+                row[TOTAL] += work.weights[number]
+                row[1] += work.weights[number]
+        for first in range(ladder.top[0], -1, -1):
+            band = ladder.bands[bands_of(first, second, ladder.weak)]
+            mass = _gather(ladder, work, band, first, second)
+            if mass > (0.0 if work.opening else _NEGLIGIBLE):
+                for number in range(band.first_group, band.end_group):
+                    _flow_group(ladder, work, ladder.groups[number], first, second)
+            elif mass:
+                for slot in range(band.landing):
+                    empty(work.here[slot])
+
+
+@expanded
+def _gather(ladder: Ladder, work: Flowing, band: Record, first: int, second: int) -> float:
+    """Fetch what has landed on a rung. Returns how much there is to push on."""
+    mass = 0.0
+    for victim, left, slots in ((0, first, band.landing), (1, second, band.far)):
+        start = stored_at(ladder, victim, first, left)
+        for slot in range(slots):
+            row = work.store[start + slot]
+            if row[TOTAL]:
+                mass += row[TOTAL]
+                pour(work.here[slot], row, 1.0)
+                empty(row)
+    for hub in range(band.hubs):
+        mass += work.carried[second, first, hub]
+    return mass
+
+
+@expanded
+def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second: int) -> None:
+    mass = 0.0
+    for number in range(group.first, group.end):
+        node = ladder.nodes[number]
+        mass += work.here[node.slot, TOTAL]
+        mass += work.carried[second, first, node.hub_number] if node.hub else 0.0
+        if mass:
+            break
+    if not mass:
+        return
+    if group.chooses:
+        follow(ladder, group, work.choices[second, first], NOBODY)
+    if group.loops:
+        _run_loop(ladder, work, group, work.carried[second, first])
+    elif group.hubs:
+        _pass_hub(work, ladder.nodes[group.first], work.carried[second, first])
+    for number in range(group.first, group.end):
+        node = ladder.nodes[number]
+        row = work.leaving[number - group.first] if node.hub else work.here[node.slot]
+        if row[TOTAL]:
+            if len(work.record):
+                work.record[second, first, node.slot] = row[TOTAL]
+            if not is_end(node):
+                _push(ladder, work, row, node.move, first, second)
+            else:
+                pour(work.ended[node.down], row, 1.0)
+            empty(row)
+    # The loop has already counted what came back round to the hubs.
+    for hub in range(group.hubs):
+        empty(work.here[ladder.nodes[group.first + hub].slot])
+
+
+@expanded
+def _pass_hub(work: Flowing, node: Record, carried: Array) -> None:
+    """At a hub to which nothing comes back, each round's share just leaves in the next."""
+    row, leaving = work.here[node.slot], work.leaving[0]
+    leaving[TOTAL] = row[TOTAL] + (0.0 if work.opening else carried[node.hub_number])
+    leaving[1], carried[node.hub_number] = carried[node.hub_number], row[ROUNDS]
+    for lane in range(1, ROUNDS):
+        leaving[lane + 1] = row[lane]
+
+
+@expanded
+def _run_loop(ladder: Ladder, work: Flowing, group: Record, carried: Array) -> None:
+    """Find what leaves each hub, in all and round by round."""
+    hubs, pool = group.hubs, work.pool
+    if group.stale:
+        factor(ladder.nodes, ladder.moves, ladder.edges, group, pool, 0.0)
+    for hub in range(hubs):
+        node = ladder.nodes[group.first + hub]
+        empty(work.arriving[hub])
+        pour(work.arriving[hub], work.here[node.slot], 1.0)
+        work.leaving[hub, 1] = carried[node.hub_number]
+    for local in range(hubs, group.end - group.first):
+        row = work.here[ladder.nodes[group.first + local].slot]
+        if row[TOTAL]:
+            for hub in range(hubs):
+                pour(work.arriving[hub], row, pool[reach_row(group, local) + hub])
+    for lane in range(1, ROUNDS + 1):
+        for hub in range(hubs):
+            arrives = work.arriving[hub, lane]
+            for source in range(hubs):
+                arrives += work.leaving[source, lane] * pool[reach_row(group, source) + hub]
+            if lane < ROUNDS:
+                work.leaving[hub, lane + 1] = arrives
+            else:
+                carried[ladder.nodes[group.first + hub].hub_number] = arrives
+    for hub in range(hubs):
+        work.visits[hub] = work.arriving[hub, TOTAL]
+        work.leaving[hub, TOTAL] = 0.0
+        for lane in range(1, ROUNDS + 1):
+            work.leaving[hub, TOTAL] += work.leaving[hub, lane]
+    if work.opening:
+        work.trapped[ladder.nodes[group.first].down] += solve_visits(group, pool, work.visits)
+        for hub in range(hubs):
+            work.leaving[hub, TOTAL] = work.visits[hub]
+
+
+@expanded
+def _push(ladder: Ladder, work: Flowing, row: Array, number: int, first: int, second: int) -> None:
+    move = ladder.moves[number]
+    work.taken[number] += row[TOTAL]
+    for index in range(move.first_edge, move.first_wound):
+        pour(work.here[ladder.edges[index].to], row, ladder.edges[index].chance)
+    health = second if move.victim else first
+    for index in range(move.first_wound, move.end_edge):
+        edge = ladder.edges[index]
+        left = health - edge.damage
+        if left <= 0:
+            pour(work.store[stored_at(ladder, move.victim, first, 0) + move.fatal], row, edge.tail)
+            break
+        slot = edge.to if left > ladder.weak else edge.to_weak
+        pour(work.store[stored_at(ladder, move.victim, first, left) + slot], row, edge.chance)

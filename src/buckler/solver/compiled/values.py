@@ -1,0 +1,175 @@
+"""Up the ladder: what each node is worth on each rung, and the best moves."""
+
+from typing import NamedTuple
+
+from buckler.jit import Array, Record, expanded, inline, kernel, wide
+from buckler.solver.compiled.arrange import Ladder, stored_at
+from buckler.solver.compiled.loops import factor, follow, solve_values
+from buckler.solver.model import FIRST_SIDE, NOBODY, SCRIPT, SECOND_SIDE, bands_of, is_end
+
+FADE = 1e-11
+"""While sides choose, so much of the stake fades in each round. That makes the best play unique:
+whoever is ahead gets on with it, and a fight that never ends is worth 0."""
+_CLEARLY_BETTER = 1e-14
+_HASTY_PASSES = 8
+_MOST_PASSES = 10_000
+
+
+class Valuing(NamedTuple):
+    """A climb. `payoffs` is by ending; `record`, unless empty, takes values by rung and slot."""
+
+    optimize: bool
+    payoffs: Array
+    choices: Array
+    root_values: Array
+    record: Array
+    store: Array
+    here: Array
+    gains: Array
+    hub_values: Array
+    pool: Array
+
+
+@kernel
+def climb(ladder: Ladder, work: Valuing, start: int, stop: int) -> None:
+    """Value the rungs whose second health is from `start` up to `stop`."""
+    for second in range(start, stop):
+        for first in range(ladder.top[0] + 1):
+            _value_rung(ladder, work, first, second)
+        for number, root in enumerate(ladder.roots):
+            if root.second == second:
+                work.root_values[number] = work.store[ladder.rows[0, root.first] + root.slot]
+
+
+@expanded
+def _value_rung(ladder: Ladder, work: Valuing, first: int, second: int) -> None:
+    band = ladder.bands[bands_of(first, second, ladder.weak)]
+    for number in range(band.end_group - 1, band.first_group - 1, -1):
+        group = ladder.groups[number]
+        if group.loops:
+            _value_loop(ladder, work, group, first, second)
+        else:
+            node = ladder.nodes[group.first]
+            work.here[node.slot] = _value_alone(ladder, work, node, first, second)
+    near, far = stored_at(ladder, 0, first, first), stored_at(ladder, 1, first, second)
+    for slot in range(band.landing):
+        work.store[near + slot] = work.here[slot]
+    for slot in range(band.far):
+        work.store[far + slot] = work.here[slot]
+    if len(work.record):
+        for slot in range(band.width):
+            work.record[second, first, slot] = work.here[slot]
+
+
+@expanded
+def _value_alone(ladder: Ladder, work: Valuing, node: Record, first: int, second: int) -> float:
+    if is_end(node):
+        return float(work.payoffs[node.down])
+    free, move = _is_free(work, node), wide(node.first_move)
+    if node.chooser != NOBODY and not free:
+        move += work.choices[second, first, node.slot]
+    best = 0.0
+    for other in range(move, wide(node.end_move) if free else move + 1):
+        work.gains[other] = _wounds_worth(ladder, work, ladder.moves[other], first, second)
+        worth = _worth(ladder, work, other)
+        if other == move or _is_better(node, worth, best):
+            best = worth
+            if free:
+                work.choices[second, first, node.slot] = other - move
+    return best
+
+
+@expanded
+def _value_loop(ladder: Ladder, work: Valuing, group: Record, first: int, second: int) -> None:
+    if group.chooses:
+        follow(ladder, group, work.choices[second, first], SCRIPT if work.optimize else NOBODY)
+    for number in range(group.first, group.end):
+        node = ladder.nodes[number]
+        free = _is_free(work, node)
+        start = node.first_move if free else node.move
+        for move in range(start, node.end_move if free else node.move + 1):
+            work.gains[move] = _wounds_worth(ladder, work, ladder.moves[move], first, second)
+    # Policy iteration. Both sides switching at once is quick but can go in circles; after that,
+    # the second side answers in full before the first may switch, which always converges.
+    switching = SECOND_SIDE
+    for done in range(_MOST_PASSES):
+        _value_hubs(ladder, work, group)
+        hasty = done < _HASTY_PASSES
+        if _sweep(ladder, work, group, NOBODY if hasty else switching):
+            group.stale, switching = True, SECOND_SIDE
+        elif hasty or switching == FIRST_SIDE:
+            break
+        else:
+            switching = FIRST_SIDE
+    if group.chooses and work.optimize:
+        for number in range(group.first, group.end):
+            node = ladder.nodes[number]
+            work.choices[second, first, node.slot] = node.move - node.first_move
+
+
+@inline
+def _is_free(work: Valuing, node: Record) -> bool:
+    return bool(work.optimize and (node.chooser == FIRST_SIDE or node.chooser == SECOND_SIDE))
+
+
+@inline
+def _is_better(node: Record, worth: float, than: float) -> bool:
+    return (worth - than if node.chooser == FIRST_SIDE else than - worth) > _CLEARLY_BETTER
+
+
+@inline
+def _wounds_worth(ladder: Ladder, work: Valuing, move: Record, first: int, second: int) -> float:
+    health, worth = second if move.victim else first, 0.0
+    for index in range(move.first_wound, move.end_edge):
+        edge = ladder.edges[index]
+        left = health - edge.damage
+        if left <= 0:
+            worth += edge.tail * work.store[stored_at(ladder, move.victim, first, 0) + move.fatal]
+            break
+        slot = edge.to if left > ladder.weak else edge.to_weak
+        worth += edge.chance * work.store[stored_at(ladder, move.victim, first, left) + slot]
+    return worth
+
+
+@inline
+def _worth(ladder: Ladder, work: Valuing, move: int) -> float:
+    worth: float = work.gains[move]
+    for index in range(ladder.moves[move].first_edge, ladder.moves[move].first_wound):
+        worth += ladder.edges[index].chance * work.here[ladder.edges[index].to]
+    return worth
+
+
+@expanded
+def _value_hubs(ladder: Ladder, work: Valuing, group: Record) -> None:
+    fade = FADE if work.optimize else 0.0
+    if group.stale:
+        factor(ladder.nodes, ladder.moves, ladder.edges, group, work.pool, fade)
+    for hub in range(group.hubs):
+        work.here[ladder.nodes[group.first + hub].slot] = 0.0
+    for number in range(group.end - 1, group.first + group.hubs - 1, -1):
+        node = ladder.nodes[number]
+        work.here[node.slot] = _worth(ladder, work, node.move)
+    for hub in range(group.hubs):
+        work.hub_values[hub] = (1.0 - fade) * _worth(
+            ladder, work, ladder.nodes[group.first + hub].move
+        )
+    solve_values(group, work.pool, work.hub_values)
+    for hub in range(group.hubs):
+        work.here[ladder.nodes[group.first + hub].slot] = work.hub_values[hub]
+
+
+@expanded
+def _sweep(ladder: Ladder, work: Valuing, group: Record, only: int) -> bool:
+    """Value the nodes after the hubs, switching to better moves: both sides' or `only` one's."""
+    switched = False
+    for number in range(group.end - 1, group.first + group.hubs - 1, -1):
+        node = ladder.nodes[number]
+        taken = node.move
+        worth = best = _worth(ladder, work, taken)
+        if _is_free(work, node) and (only == NOBODY or only == node.chooser):
+            for move in range(node.first_move, node.end_move):
+                other = best if move == taken else _worth(ladder, work, move)
+                if _is_better(node, other, best):
+                    best, node.move, switched = other, move, True
+        work.here[node.slot] = best if only == NOBODY else worth
+    return switched

@@ -1,0 +1,69 @@
+"""Sampling a solved fight, so that the sample plays the best moves."""
+
+from typing import NamedTuple
+
+from buckler.jit import Array, Record, expanded, inline, kernel
+from buckler.jit.sampling import MOST_ROUNDS, STALEMATE, UNFINISHED, Run, record, uniform
+from buckler.solver.compiled.arrange import Ladder, after
+from buckler.solver.model import NOBODY, bands_of, is_end
+
+
+class Walking(NamedTuple):
+    """`node_at` is by band and slot, and `verdicts` by ending.
+
+    `visits`, by rung and slot, is empty unless some fights never end. A hub that is reached and yet
+    has no visits is in a loop that cannot be left, so nobody can be hurt any more.
+    """
+
+    node_at: Array
+    choices: Array
+    counts: Array
+    verdicts: Array
+    visits: Array
+
+
+@kernel
+def walk(ladder: Ladder, work: Walking, run: Run) -> None:
+    for _ in range(run.fights):
+        if run.stop[0]:
+            return
+        _walk_one(ladder, work, run)
+
+
+@expanded
+def _walk_one(ladder: Ladder, work: Walking, run: Run) -> None:
+    root = ladder.roots[0]
+    first, second, slot, rounds = root.first, root.second, root.slot, 1
+    while True:
+        node = ladder.nodes[work.node_at[bands_of(first, second, ladder.weak), slot]]
+        if is_end(node):
+            return _close(run, node, work.verdicts[node.down], rounds)
+        if node.hub:
+            if len(work.visits) and work.visits[second, first, slot] == 0.0:
+                return _close(run, node, STALEMATE, rounds)
+            if rounds == MOST_ROUNDS:
+                return _close(run, node, UNFINISHED, rounds)
+            rounds += 1
+        choice = 0 if node.chooser == NOBODY else work.choices[second, first, slot]
+        move = ladder.moves[node.first_move + choice]
+        index = _draw_edge(ladder, move, run)
+        for count in range(len(run.counts)):
+            run.counts[count] += work.counts[index, count]
+        second, first, slot = after(ladder, move, ladder.edges[index], first, second)
+
+
+@inline
+def _close(run: Run, node: Record, verdict: int, rounds: int) -> None:
+    for fighter in range(len(run.tally.down)):
+        run.tally.down[fighter] += node.down >> fighter & 1
+    record(run, verdict, rounds)
+
+
+@inline
+def _draw_edge(ladder: Ladder, move: Record, run: Run) -> int:
+    draw = uniform(run.stream)
+    for index in range(move.first_edge, move.end_edge - 1):
+        draw -= ladder.edges[index].chance
+        if draw < 0.0:
+            return index
+    return int(move.end_edge - 1)
