@@ -14,7 +14,7 @@ import buckler
 HERE = Path(__file__).resolve().parent
 CASES = HERE.parent / "tests" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
-RULES_TABLE = "_odds"
+RULES_TABLE = "forks_of"
 """TFT's memo of outcomes by DX, which depends on the rules and on no fighter."""
 missed = []
 
@@ -72,7 +72,7 @@ class Peers:
 def forget(everything):
     """Empty the memos, so that set-up is done again: of fighters and gear, or of the rules too."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(("buckler.games", "buckler.dice", "buckler.analysis")):
+        if name.startswith(("buckler.games", "buckler.fast", "buckler.dice", "buckler.analysis")):
             for key, value in vars(module).items():
                 if hasattr(value, "cache_clear") and (everything or key != RULES_TABLE):
                     value.cache_clear()

@@ -99,7 +99,7 @@ def test_a_sample_under_best_goes_on_while_anyone_can_be_hurt():
     """Neither side can lose, but the wolf without the thick hide is sure to fall."""
     changes = {"Ragnar.stops": 50, "Ragnar.tactics": "best", "Wolf 2.stops": 50}
     fight = buckler.revise(case("tft-wolves"), changes=changes)
-    result = buckler.analyze(fight, method="sample", fights=200, seed=1)
+    result = buckler.analyze(fight, method="sample", fights=2000, seed=1)
     assert (result.stalemate, result.down) == (1, {"Ragnar": 0, "Wolf 1": 1, "Wolf 2": 0})
 
 

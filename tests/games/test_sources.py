@@ -38,7 +38,7 @@ def test_the_sixteen_cells(tft, attack, defense, damage, weapon):
     bout = tft(Bob={"shield": "small"}).do("attack:Bob", THROWS[attack])
     assert bout.asks == "Bob defense 11"
     bout.do(THROWS[defense], *[(1, 1)] * bool(damage))
-    assert (20 - bout.health("Bob"), bout.body("Ann").stance.main) == (damage, weapon)
+    assert (20 - bout.health("Bob"), bout.body("Ann").main) == (damage, weapon)
     assert bout.asks == "Bob action"
 
 

@@ -62,8 +62,8 @@ def test_who_may_defend(tft):
 
 def test_defend_ends_a_stun(tft):
     bout = tft("tft", Cy={"dx": 9}).do("attack:Bob", "take", 10, 5, "attack:Bob")
-    assert bout.body("Bob").stance.stunned
-    assert not bout.do("defend").body("Bob").stance.stunned
+    assert bout.body("Bob").stunned
+    assert not bout.do("defend").body("Bob").stunned
 
 
 def test_adjusted_dx(tft):
@@ -178,7 +178,7 @@ def test_ranged_fumbles(tft):
 def test_natural_weapons_are_never_lost_and_never_block(tft):
     wolf = {"weapon": "bite"}
     bout = tft(fields=BITE, Ann=wolf).do("attack:Bob", CF, CS)
-    assert (outcome(bout), bout.body("Ann").stance[:2]) == ("block", ("held", "gone"))
+    assert (outcome(bout), bout.body("Ann")[1:3]) == ("block", ("held", "gone"))
     assert bout.do("attack:Ann", 10).asks == "Bob damage 2d6"
     assert outcome(tft("tft", BITE, Ann=wolf).do("attack:Bob", "take", 18)) == "miss"
     assert tft(Ann=UNARMED).do("attack:Bob", S, F).asks == "Ann damage 1d6-3"
@@ -205,7 +205,7 @@ def test_a_stun_comes_of_the_rounds_sum_and_lasts_through_the_next_action(tft):
 
 def test_a_fall_loses_the_action_but_not_the_stun(tft):
     bout = tft(Bob={"shield": "small"}).do("attack:Bob", S, F, 8)
-    assert (bout.state.round, bout.body("Bob").stance.stunned) == (2, True)
+    assert (bout.state.round, bout.body("Bob").stunned) == (2, True)
     assert bout.do("attack:Bob", facing="rear").asks == "Ann attack 15"
     assert bout.do(16).options == ["stand"]
     assert bout.do("stand", "attack:Bob", S).asks == "Bob defense 11"
@@ -218,10 +218,8 @@ def test_a_prone_fighters_shield_stops_nothing(tft):
 
 def test_own_thresholds(tft):
     def after(damage):
-        stance = (
-            tft(Bob={"stun_at": 9, "fall_at": 11}).do("attack:Bob", S, F, damage).body("Bob")[1]
-        )
-        return stance.stunned, stance.prone
+        body = tft(Bob={"stun_at": 9, "fall_at": 11}).do("attack:Bob", S, F, damage).body("Bob")
+        return body.stunned, body.prone
 
     assert [after(8), after(9), after(11)] == [(False, False), (True, False), (True, True)]
 
@@ -235,7 +233,7 @@ def test_a_lost_weapon_is_picked_up_or_replaced(tft):
     bout = tft().do("attack:Bob", S, CS, "wait")
     assert (bout.options, bout.habit) == (["pick-up", "draw", "attack:Bob"], ("pick-up",))
     bout.do("draw", "wait", "attack:Bob", S, CS, "wait", "pick-up")
-    assert bout.body("Ann").stance[:2] == ("held", "ground")
+    assert bout.body("Ann")[1:3] == ("held", "ground")
     assert tft().do("attack:Bob", CF, CS, "wait").options == ["draw", "attack:Bob"]
     assert tft(Ann={"weapon": "none"}).habit == ("draw",)
 
@@ -254,7 +252,7 @@ def test_in_the_approach_only_archers_attack_and_then_one_may_switch(tft):
     assert bout.options == ["attack:Bob"]
     assert (bout.do("wait").options, bout.habit) == ([], ("wait",))
     assert bout.do("wait").habit == ("switch",)
-    assert bout.do("switch").body("Ann").stance[:2] == ("gone", "held")
+    assert bout.do("switch").body("Ann")[1:3] == ("gone", "held")
 
 
 def test_a_charge_goes_first_with_one_more_die_once(tft):

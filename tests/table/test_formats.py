@@ -13,8 +13,7 @@ from table.playing import fighter, lasting, pending, texts
 
 from buckler.engine.stored import WHOLE, Field, Record
 from buckler.games import GAMES
-from buckler.games.tft.stance import Stance
-from buckler.games.tft.state import Body
+from buckler.games.tft.body import Body
 from buckler.table.parts import changes, whole
 from buckler.table.stored import FORMAT
 
@@ -144,11 +143,8 @@ def test_a_class_cannot_change_without_its_stored_form():
 
 
 def test_a_new_default_does_not_change_what_was_saved(store, monkeypatch):
-    for kind, defaults in (
-        (Stance, ("ground", "gone", 1, 1, True, True)),
-        (Body, (True, True, 9, 9, 1, True)),
-    ):
-        monkeypatch.setattr(kind.__new__, "__defaults__", defaults)
+    defaults = ("ground", "gone", 1, 1, True, True, True, True, 9, 9, 1, True)
+    monkeypatch.setattr(Body.__new__, "__defaults__", defaults)
     saved = store.import_(sample(1)["exports/link-undone.json"])
     ragnar = fighter(saved, "Ragnar")
     assert (ragnar["weapon"], ragnar["conditions"]) == ("broadsword", [])

@@ -9,6 +9,8 @@ from buckler.errors import IllegalError
 from buckler.words import unknown
 
 ATTACK = "attack:"
+COUNTED = ("drop", "break")
+"""The kinds of event that analysis counts, besides rolls."""
 Facing = Literal["front", "side", "rear"]
 
 
@@ -130,7 +132,7 @@ def modifier_terms(modifiers: Iterable[Modifier], fighter: int, roll: str) -> li
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(amount for _, amount in terms)
+    return sum([amount for _, amount in terms])
 
 
 def working(terms: Sequence[Term]) -> str:

@@ -5,7 +5,7 @@ its Record says how the stored keys reach the new attributes. A new field states
 value that older encounters were played with, which need not be the class's default.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
@@ -74,7 +74,7 @@ class Stored(Protocol):
     @property
     def SHEET(self) -> Record: ...
     @property
-    def BODY(self) -> Record: ...
+    def BODY(self) -> Shape: ...
     @property
     def STATE(self) -> Record: ...
 
@@ -110,6 +110,21 @@ def named(shape: Shape) -> Shape:
         lambda stored: {name: shape.read(it) for name, it in TABLE.read(stored).items()},
         lambda values: {name: shape.write(it) for name, it in values.items()},
     )
+
+
+def nested(record: Record, key: str, inner: Collection[str]) -> Shape:
+    """A Record whose `inner` keys are stored together, in an object under `key`."""
+
+    def read(stored: Any) -> Any:
+        outer = dict(TABLE.read(stored))
+        return record.read(TABLE.read(outer.pop(key, None)) | outer)
+
+    def write(value: Any) -> dict[str, Any]:
+        outer: dict[str, Any] = record.write(value)
+        together = {name: outer.pop(name) for name in inner if name in outer}
+        return outer | {key: together}
+
+    return Shape(read, write)
 
 
 def coded(meanings: Mapping[Any, Any]) -> Shape:

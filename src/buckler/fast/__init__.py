@@ -7,7 +7,7 @@ from buckler.fast.path import Kernels
 def fast_path(rules: BaseRules) -> Kernels:
     # Each is imported when it is needed, since the other's kernels take time to set up.
     if rules.game == "tft":
-        from buckler.fast.tft import kernels as tft
+        from buckler.fast.tft import path as tft
 
         return tft
     from buckler.fast.iconoclast import kernels as iconoclast

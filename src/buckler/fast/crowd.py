@@ -34,13 +34,14 @@ class Crowd(NamedTuple):
     sides_up: Array
 
 
-def members(state: State) -> Array:
+def members(state: State, down_at: int = 0) -> Array:
+    """Everyone as the kernels know him, with health that counts from 0 for down."""
     sides = {side: number for number, side in enumerate(state.fight.sides)}
     rows = [
         (
             sides[sheet.side],
             CODES[sheet.targeting],
-            body.health,
+            (body.health - down_at) * state.up(who),
             NO_FOE if body.foe is None else body.foe,
             state.up(who),
         )
@@ -92,12 +93,19 @@ def is_foe(crowd: Crowd, who: int, other: int) -> bool:
 @inline
 def take_foe(crowd: Crowd, who: int, stream: Array) -> int:
     """Whom a fighter attacks now. He must have a foe who is up."""
-    member = crowd.members[who]
+    foe = chosen_foe(crowd, who)
+    while foe == NO_FOE:
+        other = below(stream, len(crowd.members))
+        foe = other if is_foe(crowd, who, other) else NO_FOE
+    return index(foe)
+
+
+@inline
+def chosen_foe(crowd: Crowd, who: int) -> int:
+    """The same, or NO_FOE if he draws his foe by lot."""
+    member = crowd.members[index(who)]
     if member.targeting == RANDOM:
-        while True:
-            other = below(stream, len(crowd.members))
-            if is_foe(crowd, who, other):
-                return index(other)
+        return NO_FOE
     foe = settled_foe(crowd, who)
     if foe == NO_FOE:
         rank = _most_appealing(crowd, who)
@@ -107,7 +115,7 @@ def take_foe(crowd: Crowd, who: int, stream: Array) -> int:
         else:
             member.foe, crowd.sides[member.side].least = foe, rank
             crowd.claims[member.side, index(foe)] += 1
-    return index(foe)
+    return foe
 
 
 @inline
@@ -152,10 +160,10 @@ def _most_appealing(crowd: Crowd, who: int) -> int:
 
 
 @inline
-def hurt(crowd: Crowd, who: int, damage: int, out_at: int) -> None:
+def hurt(crowd: Crowd, who: int, damage: int) -> None:
     member = crowd.members[who]
     member.health -= damage
-    if member.health <= out_at:
+    if member.health <= 0:
         member.up = False
         crowd.sides[member.side].up -= 1
         crowd.sides_up[0] -= crowd.sides[member.side].up == 0

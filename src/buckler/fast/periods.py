@@ -26,15 +26,14 @@ def in_round(state: Any, round: int) -> Any:
 
 
 def shifts(state: State) -> Array:
-    """What the modifiers that end add to rolls: by period, fighter, and ATTACK or DEFENSE."""
+    """What the modifiers add to rolls: by period, fighter, and ATTACK or DEFENSE."""
     ends, fighters = last_rounds(state), range(len(state.bodies))
     added = np.zeros((len(ends) + 1, len(fighters), 2), np.int32)
     for each in state.modifiers:
-        if each.last_round is not None:
-            added[: ends.index(each.last_round) + 1] += [
-                [total(modifier_terms([each], who, roll)) for roll in ("attack", "defense")]
-                for who in fighters
-            ]
+        added[: None if each.last_round is None else ends.index(each.last_round) + 1] += [
+            [total(modifier_terms([each], who, roll)) for roll in ("attack", "defense")]
+            for who in fighters
+        ]
     return added
 
 

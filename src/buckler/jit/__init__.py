@@ -16,10 +16,12 @@ import numpy as np
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from buckler.jit.disk import KernelCache
+from buckler.jit.linking import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = Any
@@ -29,6 +31,8 @@ Record: TypeAlias = Any
 wide = cast(Callable[[Any], int], np.int64)
 index = cast(Callable[[Any], int], np.uint32)
 """Casts for kernels, where `int` keeps a number's width. An `index` needs no check for -1."""
+
+lowest_bit = cast(Callable[[Any], int], trailing_zeros)
 
 # Without numba's runtime nothing is reference-counted, and so kernels cannot allocate.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -114,7 +118,7 @@ class _Helper(CPUDispatcher):  # type: ignore[misc]
 
 def _helper(function: Function, **options: object) -> Function:
     options |= {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, _Helper(function, targetoptions=options))
+    return cast(Function, _Helper(function, targetoptions=options, pipeline_class=HelperCompiler))
 
 
 @contextmanager

@@ -150,7 +150,7 @@ def _reaction_beat(brawl: Brawl, start: Opening, beat: int, now: int, run: Run) 
                 brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
                 ripostes += 1
         body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
-        crowd.hurt(brawl.crowd, who, damage, 0)
+        crowd.hurt(brawl.crowd, who, damage)
         hurt |= damage > 0
     if not now:
         _send_first_blows(brawl, start, True)

@@ -94,9 +94,9 @@ def brawl(state: State) -> Brawl:
     watchful = any(sheet.tactics not in REACTIONS for sheet in sheets)
     by_pa = np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32)
     has_beat = np.array([[state.has_beat(who, beat) for who in by_pa] for beat in range(BEATS + 1)])
-    steady = periods.in_round(state, periods.steady_round(state))
+    plain = state._replace(modifiers=())
     targets = [
-        [total(base_target(steady, who, it)) for it in ("attack", "defense")] for who in fighters
+        [total(base_target(plain, who, it)) for it in ("attack", "defense")] for who in fighters
     ]
     return Brawl(
         np.array([_sheet(state, who) for who in fighters], SHEET),

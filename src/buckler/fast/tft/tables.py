@@ -1,227 +1,139 @@
-"""TFT's rules as tables for the kernels, worked out by the functions that the machine calls."""
+"""Putting a fight's tables together, from its rules' exchanges and its fighters' rows."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple, get_args
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from buckler.dice import Dice
-from buckler.engine.play import modifier_terms, total
-from buckler.engine.targeting import CODES
 from buckler.fast import periods
-from buckler.games.tft.conditions import NO_LIMIT
-from buckler.games.tft.exchange import (
-    MULTIPLIERS,
-    OUTCOMES,
-    Level,
-    Procedure,
-    attack_ways,
-    level_ways,
-    procedure,
-)
-from buckler.games.tft.schema import Kind
-from buckler.games.tft.stance import (
-    Action,
-    Arms,
-    Stance,
-    after_action,
-    after_fumble,
-    after_wound,
-    allowed_actions,
-    arms,
-    weapons,
-)
+from buckler.fast.tft.conditions import Setting, condition
+from buckler.fast.tft.fighters import NO_TURN, Entrant, Rows, rows_of
+from buckler.fast.tft.forks import Forks, amounts_of, forks_of
+from buckler.fast.tft.records import AMOUNT, GUARD, OPPONENT, PLAY, ROUND, SPREAD, Tables
+from buckler.games.tft.actions import Stage
+from buckler.games.tft.body import Body, weapons
+from buckler.games.tft.combatant import WEAK_AT, stage_in, threat_of
+from buckler.games.tft.defenses import blocks_that_matter, guard_changes
+from buckler.games.tft.effects import out_of_danger, thresholds
+from buckler.games.tft.exchange import HIGHEST_DX, LOWEST_DX, procedure
+from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.state import State
-from buckler.jit import Array, record_type
+from buckler.jit import Array
 
-ACTIONS: tuple[Action, ...] = get_args(Action)
-ATTACK, WAIT = ACTIONS.index("attack"), ACTIONS.index("wait")
-BLOCK, DROP, BREAK = (OUTCOMES.index(name) for name in ("block", "drop", "break"))
-OUTCOME_COUNT = len(OUTCOMES)
-MULTIPLIER = np.array([MULTIPLIERS.get(outcome, 0) for outcome in OUTCOMES])
-
-LOWEST_DX, HIGHEST_DX = 2, 19
-"""Beyond these, more or less DX changes no roll."""
-NO_GUARD, DEFENDED = HIGHEST_DX + 1, HIGHEST_DX + 2
-"""In place of a defense DX."""
-_MOST_ACTIONS = 3
-
-# What indexes another table is unsigned, which spares numba's check for negative indices.
-SHEET = record_type(
-    "i4 side targeting dx shield_attack shield_defense shield_stops stops",
-    "i4 attack_bonus defense_bonus stun_at fall_at",
-    "u4 first_stance end_stance",
-    "? has_shield charge best",
-)
-WEAPON = record_type(
-    "u4 kind",
-    "i4 dice sides add",
-    ("spread", "i4", 2),  # where its totals start in `spreads`, without and with a charge
-    "? ranged melee pole parries",
-)
-STANCE = record_type(
-    "u1 hand",
-    "? stunned prone",
-    ("choices", "u1", 2),  # this and `actions`: after and during the approach
-    ("actions", "u1", (2, _MOST_ACTIONS)),
-    ("acted", "u2", len(ACTIONS)),  # this and the rest: the stance that follows
-    ("attacked", "u2", len(OUTCOMES)),
-    ("wounded", "u2", (2, 2)),
-)
+_LABELS = ("name", "side", "targeting", "hits")
 
 
-class Tables(NamedTuple):
-    """`weapons` is by fighter and hand; `odds` by kind of weapon, attack DX, guard and outcome."""
+class Cast(NamedTuple):
+    """What leads from the states of a fight to the tables' numbers, and back, by fighter."""
 
-    sheets: Array
-    weapons: Array
-    stances: Array
-    spreads: Array
-    odds: Array
-    approach: int
-    out_at: int
-    blocking: bool
-    block_spares_roll: bool
-    parry_dx: int
-    repeat_block: int
-    blocks_per_round: int
     first_round: int
-    periods: Array
-    shifts: Array
+    down_at: int
+    entrants: list[Entrant]
+    rows: list[Rows]
+    firsts: list[int]
+
+    def number(self, who: int, body: Body) -> int:
+        own = condition(body, self.entrants[who].setting.most_blocks)
+        low = body.health <= WEAK_AT
+        return self.firsts[who] + 2 * self.rows[who].conditions.numbers[own] + low
+
+    def body(self, who: int, number: int) -> Body:
+        return self.rows[who].conditions.bodies[(number - self.firsts[who]) // 2]
 
 
-def tables(states: Sequence[State], with_best: bool) -> tuple[Tables, list[dict[Stance, int]]]:
-    """The tables for a fight from any of these states, and each fighter's stances by number."""
+def tables(states: Sequence[State], solved: bool) -> tuple[Tables, Cast]:
+    """The tables for a fight from any of these states. Unless it is `solved`, nobody chooses."""
     state = min(states, key=lambda each: each.round)
-    steady = periods.in_round(state, periods.steady_round(state)).modifiers
-    fight, rules = state.fight, state.fight.rules
-    sheets, held, stances, numbers = [], [], [], []
-    spreads: dict[Dice, int] = {}
-    kinds: dict[Kind, int] = {}
-    stance_count = spread_size = 0
-    for who, fighter in enumerate(fight.fighters):
-        best = with_best and fighter.tactics == "best"
-        starts = tuple(dict.fromkeys(each.bodies[who].stance for each in states))
-        rows, numbered = _stances(arms(rules, fighter), starts, best, fight.approach > 0)
-        armor, shield = rules.armor.get(fighter.armor), rules.shields.get(fighter.shield)
-        sheets.append(
-            (
-                fight.sides.index(fighter.side),
-                CODES[fighter.targeting],
-                fighter.dx + (armor.dx if armor else 0),
-                *((shield.attack, shield.defense, shield.stops) if shield else (0, 0, 0)),
-                fighter.stops + (armor.stops if armor else 0),
-                fighter.attack_bonus + total(modifier_terms(steady, who, "attack")),
-                fighter.defense_bonus + total(modifier_terms(steady, who, "defense")),
-                *(fighter.stun_at, fighter.fall_at, stance_count, stance_count + len(rows)),
-                *(shield is not None, fighter.charge, best),
-            )
-        )
-        stances.append(rows.data)
-        numbers.append(numbered)
-        stance_count += len(rows)
-        for weapon in weapons(rules, fighter):
-            number, sides, add = weapon.damage
-            both = Dice(number, sides), Dice(number + fighter.charge, sides)
-            for dice in both:
-                if dice not in spreads:
-                    spreads[dice] = spread_size
-                    spread_size += len(_spread(dice))
-            kind = kinds.setdefault("sword" if weapon.melee else weapon.kind, len(kinds))
-            held.append(
-                (
-                    *(
-                        kind,
-                        number,
-                        sides,
-                        add + fighter.damage_bonus,
-                        [spreads[it] for it in both],
-                    ),
-                    *(weapon.kind == "ranged", weapon.melee, weapon.kind == "pole"),
-                    rules.parries(weapon),
-                )
-            )
-    options, exchange = rules.options, procedure(rules)
+    sheets, down_at = state.fight.fighters, state.fight.rules.options.out_at
+    forks, shifts = forks_of(procedure(state.fight.rules)), periods.shifts(state)
+    stages, rounds = _rounds(state)
+    entrants = list(_entrants(states, forks, stages, shifts, solved))
+    places = {it: place for place, it in enumerate(dict.fromkeys(entrants))}
+    rows, his = list(map(rows_of, places)), [places[it] for it in entrants]
+    firsts = list(accumulate((len(it.changed) for it in rows), initial=0))
+    dice = list(dict.fromkeys(each for it in rows for each in it.dice)) or [Dice(1)]
+    plays = _joined([it.plays for it in rows], 1, PLAY, rows, dice)
+    ranks = np.append(plays["queue"].view(np.int32), NO_TURN)
+    ranks, queues = np.unique(-ranks, return_inverse=True)
+    plays["queue"] = queues[:-1].reshape(plays.shape)
+    shared = len(forks.changes) + 1 + len(thresholds(sheets[0]))
     built = Tables(
-        np.array(sheets, SHEET),
-        np.array(held, WEAPON).reshape(len(sheets), -1),
-        np.frombuffer(bytearray().join(stances), STANCE),
-        np.concatenate([_spread(dice) for dice in spreads]),
-        np.array([_odds(exchange, kind) for kind in kinds]),
-        fight.approach,
-        options.out_at,
-        rules.defense != "stock",
-        exchange.stops_attack(Level.SUCCESS),
-        options.parry_dx,
-        options.repeat_block,
-        NO_LIMIT if options.blocks_per_round is None else options.blocks_per_round,
-        state.round,
-        periods.period_by_round(state),
-        periods.shifts(state),
+        np.concatenate([it.changed[:, :shared] + firsts[n] for n, it in enumerate(rows)]),
+        np.array([[it.damage for it in thresholds(sheet)] for sheet in sheets], np.int32),
+        plays,
+        _joined([it.guards for it in rows], 0, GUARD, rows, dice),
+        *forks[:6],
+        *_wounds(forks, dice, drawn=not solved),
+        rounds,
+        shifts,
+        LOWEST_DX,
+        HIGHEST_DX,
+        low_health=WEAK_AT - down_at,
+        idle=len(ranks) - 1,
+        out_of_danger=len(forks.changes),
+        strikes_back=forks.counters or bool((plays["aim"] == OPPONENT).any()),
     )
-    return built, numbers
+    by_fighter = [rows[it] for it in his], [firsts[it] for it in his]
+    return built, Cast(state.round, down_at, entrants, *by_fighter)
 
 
-@lru_cache(maxsize=256)
-def _spread(dice: Dice) -> Array:
-    return np.array([ways / dice.ways for _, ways in dice.totals()])
+def _entrants(
+    states: Sequence[State], forks: Forks, stages: tuple[Stage, ...], shifts: Array, solved: bool
+) -> Iterator[Entrant]:
+    sheets, rules = states[0].fight.fighters, states[0].fight.rules
+    threats = tuple(sorted({threat_of(it) for sheet in sheets for it in weapons(rules, sheet)}))
+    comrades, widest = Counter(it.side for it in sheets), np.abs(shifts).max(axis=(0, 2)).tolist()
+    for who, sheet in enumerate(sheets):
+        bodies, best = {it.bodies[who] for it in states}, solved and sheet.tactics == "best"
+        # The last block of a round bears on none after it.
+        blocks = max(it.blocks for it in bodies) + len(sheets) - comrades[sheet.side] - 1
+        blocks = min(blocks, blocks_that_matter(states[0].combatant(who), widest[who]))
+        wounded = ((it.change,) for it in thresholds(sheet))
+        changes = (*forks.changes, (out_of_danger,), *wounded, *guard_changes(rules, best))
+        starts = tuple(sorted({condition(it, blocks) for it in bodies}))
+        setting, numbers = Setting(changes, stages, blocks, best), _numbers(rules, sheet)
+        yield Entrant(numbers, setting, starts, threats, forks.counters, rules, sheet)
 
 
-@lru_cache(maxsize=64)
-def _odds(rules: Procedure, kind: Kind) -> Array:
-    dxs = range(HIGHEST_DX + 1)
-    guards = [*((level, False) for level in Level), (None, False), (None, rules.defense == "stock")]
-    place = {outcome: number for number, outcome in enumerate(OUTCOMES)}
-    rows = []
-    for dx in dxs:
-        for guard, defended in guards:
-            row = [0] * len(OUTCOMES)
-            for outcome, ways in attack_ways(rules, dx, guard, kind, defended):
-                row[place[outcome]] += ways
-            rows += row
-    by_level = np.array(rows, float).reshape(len(dxs), len(guards), -1)
-    by_level /= by_level.sum(axis=-1, keepdims=True)
-    levels = np.array([level_ways(rules.grading, dx) for dx in dxs]) / rules.grading.dice.ways
-    by_dx = np.einsum("dl,alo->ado", levels, by_level[:, : len(Level)])
-    return np.concatenate([by_dx, by_level[:, len(Level) :]], axis=1)
+def _rounds(state: State) -> tuple[tuple[Stage, ...], Array]:
+    """The stages to come, and the stage and period of each round until all are alike."""
+    by_round = periods.period_by_round(state).tolist()
+    count = max(len(by_round), state.fight.approach + 3 - state.round)
+    stages = [stage_in(state.fight, state.round + later) for later in range(count)]
+    rounds = [(it, by_round[min(later, len(by_round) - 1)]) for later, it in enumerate(stages)]
+    while rounds[-2:-1] == rounds[-1:]:
+        rounds.pop()
+    distinct = tuple(dict.fromkeys(stages))
+    return distinct, np.array([(distinct.index(it), period) for it, period in rounds], ROUND)
 
 
-@lru_cache(maxsize=256)
-def _stances(
-    arms: Arms, starts: tuple[Stance, ...], best: bool, approach: bool
-) -> tuple[Array, dict[Stance, int]]:
-    """Every stance that a fighter can come to, with what leads from each to each."""
-    found = list(starts)
-    numbers = {stance: number for number, stance in enumerate(found)}
+def _numbers(rules: Rules, sheet: Fighter) -> tuple[object, ...]:
+    """All that a fighter's rows can depend on, besides its Setting."""
+    own = (value for name, value in vars(sheet).items() if name not in _LABELS)
+    worn = rules.shields.get(sheet.shield), rules.armor.get(sheet.armor)
+    return rules.defense, rules.options, *weapons(rules, sheet), *worn, *own
 
-    def number_of(stance: Stance) -> int:
-        if numbers.setdefault(stance, len(found)) == len(found):
-            found.append(stance)
-        return numbers[stance]
 
-    rows = []
-    for stance in found:
-        here, choices, actions = numbers[stance], [], []
-        acted, attacked = [here] * len(ACTIONS), [here] * len(OUTCOMES)
-        acted[WAIT] = number_of(after_action(arms, stance, "wait"))
-        for approaching in (False, approach):
-            allowed = (allowed_actions(arms, stance, approaching) or ["wait"])[
-                : None if best else 1
-            ]
-            choices.append(len(allowed))
-            actions.append([*map(ACTIONS.index, allowed), *[WAIT] * _MOST_ACTIONS][:_MOST_ACTIONS])
-            for action in allowed:
-                acted[ACTIONS.index(action)] = number_of(after_action(arms, stance, action))
-        if ATTACK in actions[0] + actions[1]:
-            attacked = [acted[ATTACK]] * len(OUTCOMES)
-            for fumble in () if arms.natural[stance.hand] else (DROP, BREAK):
-                attacked[fumble] = number_of(after_fumble(found[acted[ATTACK]], OUTCOMES[fumble]))
-        both = (False, True)
-        wounded = [
-            [number_of(after_wound(stance, stuns, fells)) for fells in both] for stuns in both
-        ]
-        rows.append(
-            (stance.hand, stance.stunned, stance.prone, choices, actions, acted, attacked, wounded)
-        )
-    return np.array(rows, STANCE), numbers
+def _joined(parts: list[Array], axis: int, kind: Any, rows: list[Rows], dice: list[Dice]) -> Array:
+    """The fighters' own rows as one table, with the fight's numbers for conditions and dice."""
+    after, thrown = kind.names.index("after"), kind.names.index("dice")
+    choices, first, joined = np.arange(max(part.shape[2] for part in parts)), 0, []
+    for part, it in zip(parts, rows, strict=True):
+        joined.append(part := part.take(choices, axis=2, mode="clip"))
+        part[..., after] += first
+        part[..., thrown] = np.array([*map(dice.index, it.dice), 0])[part[..., thrown]]
+        first += len(it.changed)
+    return np.ascontiguousarray(np.concatenate(joined, axis)).view(kind)[..., 0]
+
+
+def _wounds(forks: Forks, dice: list[Dice], drawn: bool) -> tuple[Array, Array]:
+    amounts = [amounts_of(wound, it, drawn) for wound in forks.wounds for it in dice]
+    firsts = accumulate(map(len, amounts), initial=0)
+    spreads = np.array(
+        [(first, len(it), 1) for it, first in zip(amounts, firsts, strict=False)], SPREAD
+    )
+    joined = np.frombuffer(bytearray().join(it.data for it in amounts), AMOUNT)
+    return spreads.repeat(len(dice)).reshape(-1, len(dice), len(dice)), joined

@@ -1,30 +1,32 @@
-"""One exchange: from the dice and the final DX values to an outcome, and its exact odds."""
+"""One exchange: from two throws to a list of effects, and its exact odds.
 
-from collections import defaultdict
+The stock roll, Defend, the simple Block and the matrix differ in how the throws are read, in who
+throws first, and in the table that the two readings are looked up in.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from buckler.dice import D100, Dice, Throw
-from buckler.games.tft.schema import Criticals, Defense, Kind, Outcome, Rules
+from buckler.games.tft.effects import Effects
+from buckler.games.tft.schema import Criticals, Defense, Kind, Rules
 
-OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-MULTIPLIERS: dict[Outcome, int] = {"hit": 1, "double": 2, "triple": 3}
+TAKE, DEFEND, BLOCK = "take", "defend", "block"
 THREE_DICE, FOUR_DICE = Dice(3), Dice(4)
+LOWEST_DX, HIGHEST_DX = 2, 19
+"""Beyond these, more or less DX changes no roll of a fight."""
 
-_FIXED_TOTALS: dict[Dice, dict[int, Outcome]] = {
+STOCK_OUTCOMES = ("miss", "hit", "double", "triple", "drop", "break")
+_FIXED_TOTALS = {
     THREE_DICE: {3: "triple", 4: "double", 5: "hit", 16: "miss", 17: "drop", 18: "break"},
-    FOUR_DICE: {
-        4: "triple",
-        5: "double",
-        20: "miss",
-        21: "drop",
-        22: "drop",
-        23: "break",
-        24: "break",
-    },
+    FOUR_DICE: {4: "triple", 5: "double", 20: "miss"}
+    | {21: "drop", 22: "drop", 23: "break", 24: "break"},
 }
+_FUMBLES = ("drop", "break")
 _ALIKE = {"doubles": 2, "triples": 3}
 
 
@@ -49,16 +51,19 @@ class Level(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
+_LEVELS = ((Level.FAILURE, Level.CRITICAL_FAILURE), (Level.SUCCESS, Level.CRITICAL_SUCCESS))
+
+
 class Grading(NamedTuple):
-    """The rules that give a roll its level."""
+    """A roll that is read as a Level."""
 
     dice: Dice
-    criticals: Criticals
+    criticals: Criticals | None
     automatic: bool
 
     @property
     def alike(self) -> int:
-        return _ALIKE.get(self.criticals, 0)
+        return _ALIKE.get(self.criticals or "", 0)
 
     def succeeds(self, total: int, dx: int) -> bool:
         if self.automatic and not 5 < total < 16:
@@ -70,10 +75,58 @@ class Grading(NamedTuple):
             return not 5 < throw.total < 16
         if self.criticals == "fives":
             return throw.total % 5 == 0
-        return throw.alike >= self.alike
+        return bool(self.criticals) and throw.alike >= self.alike
 
-    def level(self, throw: Throw, dx: int) -> Level:
-        return _level(self.succeeds(throw.total, dx), self.critical(throw))
+    def read(self, total: int, critical: bool, dx: int) -> Level:
+        return _LEVELS[self.succeeds(total, dx)][critical]
+
+
+class StockRoll(NamedTuple):
+    """The base game's roll, which is read as a place in STOCK_OUTCOMES."""
+
+    dice: Dice
+    alike: int = 0
+
+    def outcome(self, total: int, dx: int) -> str:
+        return _FIXED_TOTALS[self.dice].get(total) or ("hit" if total <= dx else "miss")
+
+    def critical(self, throw: Throw) -> bool:
+        return False
+
+    def read(self, total: int, critical: bool, dx: int) -> int:
+        return STOCK_OUTCOMES.index(self.outcome(total, dx))
+
+
+Reader = Grading | StockRoll
+Table = tuple[tuple[Effects, ...], ...]
+
+
+class Exchange(NamedTuple):
+    """`table` is by the reading of the attack roll, and then of the defense roll.
+
+    A defender who makes no roll counts as failing. If he rolls first, and that settles it, the
+    attacker does not roll.
+    """
+
+    attack: Reader
+    defense: Grading | None
+    table: Table
+    defense_first: bool = False
+
+    def effects(self, attack: int, defense: int | None) -> Effects:
+        return self.table[attack][Level.FAILURE if defense is None else defense]
+
+    def settled_by(self, defense: int) -> Effects | None:
+        """The effects of a defense roll that leaves the attacker nothing to roll for."""
+        column = {row[defense] for row in self.table}
+        return column.pop() if self.defense_first and len(column) == 1 else None
+
+    def cells(self) -> Iterator[tuple[int, int | None, Effects, int]]:
+        """Each pair of readings, with its effects and the rolls that it takes before damage."""
+        for defense in Level if self.defense else [None]:
+            rolls = 1 if defense is None or self.settled_by(defense) else 2
+            for attack in range(len(self.table)):
+                yield attack, defense, self.effects(attack, defense), rolls
 
 
 class Procedure(NamedTuple):
@@ -81,24 +134,13 @@ class Procedure(NamedTuple):
 
     defense: Defense
     grading: Grading
-    matrix: tuple[tuple[Outcome, ...], ...]
+    matrix: tuple[tuple[str, ...], ...]
     helpless_fail: bool
     ranged_fumbles: bool
 
-    def stops_attack(self, guard: Level | None) -> bool:
-        """Whether the defender's roll spares the attacker his."""
-        return self.defense == "simple-block" and guard is not None and guard.succeeds
-
-    def column(self, guard: Level | None) -> Level | None:
-        """The matrix's column for the defender's roll, or for none. None is the stock roll."""
-        if self.defense != "matrix":
-            return None
-        return Level.FAILURE if guard is None and self.helpless_fail else guard
-
-    def cell(self, attack: Level, column: Level, kind: Kind) -> Outcome:
-        outcome = self.matrix[attack][column]
-        spared = kind == "natural" or (kind == "ranged" and not self.ranged_fumbles)
-        return "block" if spared and outcome in ("drop", "break") else outcome
+    @property
+    def defenses(self) -> tuple[str, ...]:
+        return TAKE, DEFEND if self.defense == "stock" else BLOCK
 
 
 def procedure(rules: Rules) -> Procedure:
@@ -113,79 +155,45 @@ def procedure(rules: Rules) -> Procedure:
     )
 
 
-def stock_dice(defended: bool) -> Dice:
-    return FOUR_DICE if defended else THREE_DICE
+@lru_cache(maxsize=256)
+def exchange(rules: Procedure, defense: str, kind: Kind) -> Exchange:
+    """An attack with this kind of weapon that meets this defense."""
+
+    def effects(cell: str, spared: bool, instead: str) -> Effects:
+        return tuple(instead if spared and it in _FUMBLES else it for it in cell.split(", "))
+
+    if rules.defense == "matrix" and (defense == BLOCK or rules.helpless_fail):
+        spared = kind == "natural" or (kind == "ranged" and not rules.ranged_fumbles)
+        table = tuple(tuple(effects(cell, spared, "block") for cell in row) for row in rules.matrix)
+        return Exchange(rules.grading, rules.grading if defense == BLOCK else None, table)
+    table = tuple(
+        tuple(effects("block" if it.succeeds else own, kind == "natural", "miss") for it in Level)
+        for own in STOCK_OUTCOMES
+    )
+    if defense == BLOCK:
+        return Exchange(StockRoll(THREE_DICE), rules.grading._replace(criticals=None), table, True)
+    return Exchange(StockRoll(FOUR_DICE if defense == DEFEND else THREE_DICE), None, table)
 
 
-def stock_outcome(dice: Dice, total: int, dx: int, natural: bool) -> Outcome:
-    """The base game's roll: on three dice, or on four against a fighter who Defends."""
-    outcome = _FIXED_TOTALS[dice].get(total) or ("hit" if total <= dx else "miss")
-    return "miss" if natural and outcome in ("drop", "break") else outcome
-
-
-def damage_through(rolled: int, multiplier: int, stops: int) -> int:
-    """What a hit takes off health, from the damage dice with all that is added to them."""
-    return max(0, max(0, rolled) * multiplier - stops)
-
-
-def _level(succeeds: bool, critical: bool) -> Level:
-    if succeeds:
-        return Level.CRITICAL_SUCCESS if critical else Level.SUCCESS
-    return Level.CRITICAL_FAILURE if critical else Level.FAILURE
+@lru_cache(maxsize=4096)
+def reading_ways(roll: Reader, dx: int) -> list[int]:
+    """The ways to throw each reading, out of `roll.dice.ways`."""
+    ways = [0] * len(Level if isinstance(roll, Grading) else STOCK_OUTCOMES)
+    for total, critical, count in _throws(roll):
+        ways[roll.read(total, critical, dx)] += count
+    return ways
 
 
 @lru_cache(maxsize=64)
-def _graded_throws(grading: Grading) -> list[tuple[int, bool, int]]:
-    throws = grading.dice.throws(grading.alike)
-    return [(throw.total, grading.critical(throw), ways) for throw, ways in throws]
+def _throws(roll: Reader) -> list[tuple[int, bool, int]]:
+    return [(it.total, roll.critical(it), ways) for it, ways in roll.dice.throws(roll.alike)]
 
 
 @lru_cache(maxsize=4096)
-def level_ways(grading: Grading, dx: int) -> tuple[int, ...]:
-    """The ways to roll each Level, out of `grading.dice.ways`."""
-    ways = [0] * len(Level)
-    for total, critical, count in _graded_throws(grading):
-        ways[_level(grading.succeeds(total, dx), critical)] += count
-    return tuple(ways)
-
-
-@lru_cache(maxsize=4096)
-def _stock_ways(dice: Dice, dx: int, natural: bool) -> tuple[tuple[Outcome, int], ...]:
-    ways: defaultdict[Outcome, int] = defaultdict(int)
-    for total, count in dice.totals():
-        ways[stock_outcome(dice, total, dx, natural)] += count
-    return tuple(ways.items())
-
-
-def attack_ways(
-    rules: Procedure, dx: int, guard: Level | None, kind: Kind, defended: bool = False
-) -> tuple[tuple[Outcome, int], ...]:
-    """Outcomes and their ways, given the defender's level, or None if he makes no roll."""
-    if rules.stops_attack(guard):
-        return (("block", 1),)
-    column = rules.column(guard)
-    if column is None:
-        return _stock_ways(stock_dice(defended), dx, kind == "natural")
-    return tuple(zip(_column(rules, column, kind), level_ways(rules.grading, dx), strict=True))
-
-
-@lru_cache(maxsize=256)
-def _column(rules: Procedure, column: Level, kind: Kind) -> tuple[Outcome, ...]:
-    return tuple(rules.cell(level, column, kind) for level in Level)
-
-
-@lru_cache(maxsize=4096)
-def outcome_odds(
-    rules: Procedure, attack: int, defense: int | None, kind: Kind, defended: bool = False
-) -> tuple[tuple[Outcome, Fraction], ...]:
-    """The chance of each outcome that can happen. No `defense` DX: he cannot block."""
-    guards: dict[Level | None, int] = {None: 1}
-    if defense is not None:
-        guards = dict(zip(Level, level_ways(rules.grading, defense), strict=True))
-    chances = dict.fromkeys(OUTCOMES, Fraction())
-    for guard, guard_ways in guards.items():
-        ways = attack_ways(rules, attack, guard, kind, defended)
-        all_ways = sum(guards.values()) * sum(count for _, count in ways)
-        for outcome, count in ways:
-            chances[outcome] += Fraction(guard_ways * count, all_ways)
-    return tuple((outcome, chance) for outcome, chance in chances.items() if chance)
+def effect_odds(it: Exchange, attack: int, defense: int) -> dict[Effects, Fraction]:
+    """The chance of each list of effects that can happen, at these two DXs."""
+    ways: Counter[Effects] = Counter()
+    for attacked, defended, effects, _ in it.cells():
+        blocks = reading_ways(it.defense, defense)[defended or 0] if it.defense else 1
+        ways[effects] += reading_ways(it.attack, attack)[attacked] * blocks
+    return {effects: Fraction(count, ways.total()) for effects, count in ways.items() if count}

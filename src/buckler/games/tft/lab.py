@@ -7,6 +7,8 @@ from typing import get_args
 from buckler import limits
 from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 from buckler.errors import IllegalError
+from buckler.games.tft.body import weapon_name
+from buckler.games.tft.combatant import Combatant
 from buckler.games.tft.schema import NONE, Fighter, Rules, Tactics, Weapon, equip, faults
 from buckler.words import quoted
 
@@ -64,6 +66,21 @@ def raises(rules: Rules, fighter: Fighter) -> dict[str, Fighter]:
         "DX": fighter.model_copy(update={"dx": fighter.dx + 1}),
         "ST": stronger.model_copy(update={"weapon": _heavier_weapon(rules, stronger)}),
         "ST with the same weapon": stronger,
+    }
+
+
+def situation(purpose: str, own: Combatant, foe: Combatant) -> Situation:
+    """What a fighter knows at a choice."""
+    return {
+        "purpose": purpose,
+        "weapon": weapon_name(own.sheet, own.body),
+        "main": own.body.main,
+        "backup": own.body.backup,
+        "reload": own.body.reload,
+        "stunned": own.body.stunned,
+        "foe_weapon": weapon_name(foe.sheet, foe.body),
+        "foe_stunned": foe.body.stunned,
+        "foe_prone": foe.body.prone,
     }
 
 

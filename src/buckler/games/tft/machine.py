@@ -1,7 +1,5 @@
 """A TFT fight as a state machine: who acts, what he may do, and when it ends."""
 
-from typing import cast
-
 from buckler.dice import Dice, Throw
 from buckler.engine import play, targeting
 from buckler.engine.play import (
@@ -20,20 +18,14 @@ from buckler.engine.play import (
     total,
 )
 from buckler.engine.schema import Fight
-from buckler.games.tft import attack, conditions
-from buckler.games.tft.exchange import FOUR_DICE, MULTIPLIERS, THREE_DICE, procedure, stock_outcome
+from buckler.games.tft import attack
+from buckler.games.tft.actions import ACTIONS, allowed, has_turn
+from buckler.games.tft.body import arms_of, weapon_name
+from buckler.games.tft.combatant import Combatant, stage_in
+from buckler.games.tft.effects import EFFECTS, new_round
+from buckler.games.tft.exchange import FOUR_DICE, THREE_DICE, StockRoll, procedure
 from buckler.games.tft.schema import Fighter, Rules, require_playable
-from buckler.games.tft.stance import Action, allowed_actions, arms, weapon_name
-from buckler.games.tft.state import State, attack_dx, charging, check_goal, first_state
-
-_ACTIONS = {
-    "stand": "{name} stands up.",
-    "pick-up": "{name} picks up the {weapon}.",
-    "draw": "{name} draws the {weapon}.",
-    "switch": "{name} switches to the {weapon}.",
-    "reload": "{name} reloads.",
-    "wait": "{name} waits.",
-}
+from buckler.games.tft.state import State, check_goal, first_state
 
 
 def start(fight: Fight[Rules, Fighter]) -> Step[State]:
@@ -54,11 +46,13 @@ def pending(state: State) -> Pending:
     first = _next_to_act(state)
     if len(first) > 1:
         return Lot(first)
-    options: list[str] = []
-    for action in actions(state, first[0]):
-        foes = targeting.foes(state, first[0])
-        options += targeting.attack_options(state, foes) if action == "attack" else [action]
-    return Decision(first[0], "action", (*options, "wait", "other"))
+    it, options = state.combatant(first[0]), list[str]()
+    for action in allowed(it.arms, it.body, it.stage):
+        if ACTIONS[action].attacks:
+            options += targeting.attack_options(state, targeting.foes(state, first[0]))
+        else:
+            options.append(action)
+    return Decision(first[0], "action", (*options, "other"))
 
 
 def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
@@ -94,34 +88,27 @@ def settle(state: State, log: list[Event]) -> State:
     round = state.round + 1
     log.append(play.round_event(round))
     bodies = (
-        body._replace(acted=False, defending=False, taken=0, blocks=0) for body in state.bodies
+        new_round(arms_of(state.fight.rules, sheet), body)._replace(taken=0)
+        for sheet, body in zip(state.fight.fighters, state.bodies, strict=True)
     )
     modifiers = play.lasting(state.modifiers, round, log, state.name)
     return state._replace(round=round, bodies=tuple(bodies), modifiers=modifiers)
 
 
-def actions(state: State, fighter: int) -> list[Action]:
-    """The actions open to a fighter besides `wait` and `other`."""
-    return allowed_actions(
-        arms(state.fight.rules, state.fight.fighters[fighter]),
-        state.bodies[fighter].stance,
-        conditions.approaching(state.round, state.fight.approach),
-    )
-
-
-def waiting(state: State) -> list[int]:
-    """Those who are up and have yet to act in this round."""
-    return [who for who, body in enumerate(state.bodies) if not body.acted and state.up(who)]
-
-
-def initiative(state: State, fighter: int) -> int:
-    return conditions.initiative(total(attack_dx(state, fighter)), charging(state, fighter))
+def waiting(state: State) -> dict[int, int]:
+    """The initiative of each who is up and has yet to act in this round."""
+    rules, stage = state.fight.rules, stage_in(state.fight, state.round)
+    return {
+        who: Combatant(rules, state.fight.fighters[who], body, stage).initiative()
+        for who, body in enumerate(state.bodies)
+        if has_turn(body) and state.up(who)
+    }
 
 
 def _next_to_act(state: State) -> tuple[int, ...]:
     if state.actor is not None:
         return (state.actor,)
-    ranks = {who: initiative(state, who) for who in waiting(state)}
+    ranks = waiting(state)
     highest = max(ranks.values())
     return tuple(who for who, rank in ranks.items() if rank == highest)
 
@@ -157,9 +144,9 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
         rolled = word.check or word.check_dice
         return state._replace(check=check) if rolled else _finish_other(state, check, log)
     word.only((), option)
-    state = attack.end_turn(state, fighter, cast(Action, option))
-    weapon = weapon_name(sheet, state.bodies[fighter].stance.hand)
-    text = _ACTIONS[option].format(name=sheet.name, weapon=weapon)
+    state = attack.end_turn(state, fighter, option)
+    weapon = weapon_name(sheet, state.bodies[fighter])
+    text = ACTIONS[option].text.format(name=sheet.name, weapon=weapon)
     log.append(play.plain_event(option, text, fighter))
     return state
 
@@ -174,7 +161,7 @@ def _passes(state: State, dice: Dice, rolled: int, dx: int) -> bool:
     if dice == THREE_DICE:
         return grading.succeeds(rolled, dx)
     if dice == FOUR_DICE and grading.automatic:
-        return stock_outcome(dice, rolled, dx, False) in MULTIPLIERS
+        return bool(EFFECTS[StockRoll(dice).outcome(rolled, dx)].times)
     return rolled <= dx
 
 
@@ -188,7 +175,7 @@ def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: li
 def _finish_other(state: State, check: Check, log: list[Event]) -> State:
     # Effort is no blow: it does not count toward a stun or a fall.
     fighter, cost = check.fighter, check.word.health_cost
-    state = attack.end_turn(state, fighter, "other")
+    state = attack.end_turn(state, fighter, "wait")
     body = state.bodies[fighter]
     state = state.with_body(fighter, body._replace(health=body.health - cost))
     return play.log_cost(state, fighter, cost, log)

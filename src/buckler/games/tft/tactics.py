@@ -2,8 +2,21 @@
 
 from buckler.engine import targeting
 from buckler.engine.play import Decision
-from buckler.games.tft.machine import actions
+from buckler.games.tft.actions import ACTIONS, Stage, allowed, has_turn
+from buckler.games.tft.body import Arms, Body
+from buckler.games.tft.exchange import TAKE
 from buckler.games.tft.state import State
+
+
+def actions(arms: Arms, body: Body, stage: Stage) -> list[str]:
+    """The actions that tactics choose among, the habitual one first. Waiting is the last resort."""
+    names = allowed(arms, body, stage) if has_turn(body) else []
+    return names[:-1] or names
+
+
+def defenses(choices: tuple[str, ...]) -> list[str]:
+    """The defender's choices, the habitual one first."""
+    return [TAKE, *(choice for choice in choices if choice != TAKE)]
 
 
 def habit(state: State, decision: Decision) -> tuple[str, ...]:
@@ -12,8 +25,9 @@ def habit(state: State, decision: Decision) -> tuple[str, ...]:
 
 def plays(state: State, decision: Decision) -> list[tuple[str, ...]]:
     if decision.purpose == "defend":
-        return [("take",), ("defend",)]
+        return [(choice,) for choice in defenses(decision.options)]
+    it = state.combatant(decision.fighter)
     return [
-        targeting.aim(state, decision.fighter) if action == "attack" else (action,)
-        for action in actions(state, decision.fighter) or ["wait"]
+        targeting.aim(state, decision.fighter) if ACTIONS[action].attacks else (action,)
+        for action in actions(it.arms, it.body, it.stage)
     ]

@@ -2,31 +2,31 @@
 
 from collections.abc import Iterable
 
+from buckler.dice import Dice
 from buckler.engine.odds import Question
-from buckler.games.tft.exchange import OUTCOMES, Grading, Level, Procedure, procedure, stock_dice
+from buckler.games.tft.effects import EFFECTS
+from buckler.games.tft.exchange import Exchange, Grading, Level, procedure
+from buckler.games.tft.odds import asked_about
 from buckler.games.tft.paper.card import critical_totals, fixed_totals, sure_totals
-from buckler.games.tft.schema import Kind, Rules
+from buckler.games.tft.schema import Rules
 
 
 def program(rules: Rules, question: Question) -> str:
-    exchange = procedure(rules)
-    blocks = question.defense is not None and rules.defense != "stock"
-    kind: Kind = "ranged" if question.ranged else "sword"
-    dice, stock = exchange.grading.dice, stock_dice(question.defend)
-    attack, guard = f"[level of {dice} at ATTACK]", f"[level of {dice} at DEFENSE]"
-    stock_roll = f"[stock roll {stock} at ATTACK]"
-    column = exchange.column(None)
-    if blocks and rules.defense == "simple-block":
-        functions = [_level(exchange.grading), _stock(question.defend), _simple(exchange)]
-        outcome = f"[block at {guard} or {stock_roll}]"
-    elif blocks or column is not None:
-        functions = [_level(exchange.grading), _matrix(exchange, kind)]
-        outcome = f"[matrix {attack} against {guard if blocks or column is None else column.short}]"
+    exchange, grading = asked_about(rules, question), procedure(rules).grading
+    dice = exchange.attack.dice
+    guard = f"[level of {grading.dice} at DEFENSE]" if exchange.defense else Level.FAILURE.short
+    if isinstance(exchange.attack, Grading):
+        functions = [_level(grading), _matrix(exchange)]
+        outcome = f"[matrix [level of {dice} at ATTACK] against {guard}]"
+    elif exchange.defense:
+        functions = [_level(grading), _stock(dice), _simple(exchange)]
+        outcome = f"[block at {guard} or [stock roll {dice} at ATTACK]]"
     else:
-        functions, outcome = [_stock(question.defend)], stock_roll
-    numbers = f"ATTACK: {question.attack}" + f"\nDEFENSE: {question.defense}" * blocks
-    codes = "  ".join(f"{name.upper()}: {code}" for code, name in enumerate(OUTCOMES, 1))
-    key = ", ".join(f"{code} {name}" for code, name in enumerate(OUTCOMES, 1))
+        functions, outcome = [_stock(dice)], f"[stock roll {dice} at ATTACK]"
+    numbers = f"ATTACK: {question.attack}"
+    numbers += f"\nDEFENSE: {question.defense}" if exchange.defense else ""
+    codes = "  ".join(f"{name.upper()}: {code}" for code, name in enumerate(EFFECTS, 1))
+    key = ", ".join(f"{code} {name}" for code, name in enumerate(EFFECTS, 1))
     return "\n\n".join([numbers, codes, *functions, f'output {outcome} named "{key}"'])
 
 
@@ -62,18 +62,18 @@ def _level(grading: Grading) -> str:
     )
 
 
-def _stock(defended: bool) -> str:
+def _stock(dice: Dice) -> str:
     fixed = [
         f"if [{_sequence(totals)} contains TOTAL] {{ result: {outcome.upper()} }}"
-        for outcome, totals in fixed_totals(stock_dice(defended)).items()
+        for outcome, totals in fixed_totals(dice).items()
     ]
     return _function(
         "stock roll TOTAL:n at DX:n", *fixed, "if TOTAL <= DX { result: HIT }", "result: MISS"
     )
 
 
-def _simple(exchange: Procedure) -> str:
-    stopping = _sequence(level.short for level in Level if exchange.stops_attack(level))
+def _simple(exchange: Exchange) -> str:
+    stopping = _sequence(level.short for level in Level if exchange.settled_by(level))
     return _function(
         "block at GUARD:n or OUTCOME:n",
         f"if [{stopping} contains GUARD] {{ result: BLOCK }}",
@@ -81,10 +81,10 @@ def _simple(exchange: Procedure) -> str:
     )
 
 
-def _matrix(exchange: Procedure, kind: Kind) -> str:
+def _matrix(exchange: Exchange) -> str:
     rows = (
         f"if ROW = {row.short} {{ result: COLUMN@"
-        f"{_sequence(exchange.cell(row, column, kind).upper() for column in Level)} }}"
+        f"{_sequence(exchange.effects(row, column)[0].upper() for column in Level)} }}"
         for row in Level
     )
     return _function("matrix ROW:n against COLUMN:n", *rows)

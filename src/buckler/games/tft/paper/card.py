@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from buckler.dice import Dice, Throw
 from buckler.engine.card import Section, other_fields, signed, spans
-from buckler.games.tft import conditions
+from buckler.games.tft import combatant
 from buckler.games.tft.exchange import (
     FOUR_DICE,
     THREE_DICE,
     Grading,
     Level,
+    StockRoll,
     procedure,
-    stock_outcome,
 )
-from buckler.games.tft.schema import NONE, Fighter, Outcome, Rules
+from buckler.games.tft.schema import NONE, Fighter, Rules
 
 COMPARED = ("tft", "tft-simple-block", "tft-block")
 
@@ -21,12 +21,12 @@ COMPARED = ("tft", "tft-simple-block", "tft-block")
 _HOPELESS, _PERFECT = 0, 1000
 
 
-def fixed_totals(dice: Dice, natural: bool = False) -> dict[Outcome, list[int]]:
+def fixed_totals(dice: Dice) -> dict[str, list[int]]:
     """The totals of the stock roll whose outcome does not depend on the DX."""
-    fixed: dict[Outcome, list[int]] = {}
+    fixed: dict[str, list[int]] = {}
     for total, _ in dice.totals():
-        outcome = stock_outcome(dice, total, _HOPELESS, natural)
-        if outcome == stock_outcome(dice, total, _PERFECT, natural):
+        outcome = StockRoll(dice).outcome(total, _HOPELESS)
+        if outcome == StockRoll(dice).outcome(total, _PERFECT):
             fixed.setdefault(outcome, []).append(total)
     return fixed
 
@@ -140,12 +140,12 @@ def _stock_roll(rules: Rules) -> Section:
 
 
 def _modifiers(rules: Rules) -> Section:
-    options, weak = rules.options, conditions.WEAK_AT
+    options, weak = rules.options, combatant.WEAK_AT
     modifiers = [
-        ("Stunned", conditions.stun_penalty(True)),
-        (f"Health {weak} or less", conditions.wound_penalty(weak)),
-        ("Attacking from the side", conditions.position_bonus(False, True, False)),
-        ("Attacking from the rear, or a prone foe", conditions.position_bonus(True, False, False)),
+        ("Stunned", combatant.STUNNED),
+        (f"Health {weak} or less", combatant.WEAK),
+        ("Attacking from the side", combatant.POSITION["side"]),
+        ("Attacking from the rear, or a prone foe", combatant.PRONE),
     ]
     if rules.defense != "stock":
         modifiers.append(("Blocking without a shield", options.parry_dx))

@@ -6,7 +6,7 @@ from typing import Any
 
 from buckler.dice import rough_percent
 from buckler.engine import targeting
-from buckler.engine.odds import Pairing
+from buckler.engine.odds import Pairing, chance_of
 from buckler.engine.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
 from buckler.engine.referee import (
     Card,
@@ -17,61 +17,44 @@ from buckler.engine.referee import (
     other_choice,
 )
 from buckler.engine.schema import Document
-from buckler.games.tft import attack, conditions, machine
-from buckler.games.tft.exchange import MULTIPLIERS, Level, level_ways, procedure
+from buckler.games.tft import attack, machine
+from buckler.games.tft.actions import ACTIONS
+from buckler.games.tft.body import weapon_name
+from buckler.games.tft.combatant import Threat, stage_in
+from buckler.games.tft.effects import EFFECTS
+from buckler.games.tft.exchange import Level, procedure, reading_ways
 from buckler.games.tft.odds import attack_odds
 from buckler.games.tft.schema import NONE
-from buckler.games.tft.stance import weapon_name
-from buckler.games.tft.state import (
-    Attack,
-    State,
-    attack_dx,
-    attack_goal,
-    can_defend,
-    charging,
-    check_goal,
-    defense_goal,
-    protection,
-)
+from buckler.games.tft.state import Attack, State, attack_goal, check_goal, defense_goal
 
 _COST = "uses the action"
-_LABELS = {
-    "stand": "Stand up",
-    "pick-up": "Pick up the weapon",
-    "draw": "Draw the backup",
-    "switch": "Switch to the backup",
-    "reload": "Reload",
-    "wait": "Wait",
-}
 _PLACES = {"held": "", "ground": " (on the ground)", "stowed": " (stowed)", "gone": " (gone)"}
 
 
 def card(state: State, fighter: int) -> Card:
-    sheet, body = state.fight.fighters[fighter], state.bodies[fighter]
-    stance = body.stance
+    it = state.combatant(fighter)
+    sheet, body = it.sheet, it.body
     marks = {
-        "stunned": stance.stunned,
-        "prone": stance.prone,
+        "stunned": body.stunned,
+        "prone": body.prone,
         "defending": body.defending,
-        "charging": charging(state, fighter),
-        "weapon dropped": "ground" in (stance.main, stance.backup),
-        "unloaded": stance.reload > 0,
+        "charging": it.charging,
+        "weapon dropped": "ground" in (body.main, body.backup),
+        "unloaded": body.reload > 0,
     }
     gear = [
-        (sheet.weapon, _PLACES[stance.main]),
-        (sheet.backup, _PLACES[stance.backup]),
+        (sheet.weapon, _PLACES[body.main]),
+        (sheet.backup, _PLACES[body.backup]),
         (sheet.shield, " shield"),
         (sheet.armor, ""),
     ]
+    standing = it._replace(body=body._replace(prone=False))
     return Card(
         sheet.st,
-        weapon_name(sheet, stance.hand),
+        weapon_name(sheet, body),
         [name for name, holds in marks.items() if holds and state.up(fighter)],
         [name + rest for name, rest in gear if name != NONE],
-        {
-            "DX": total(attack_dx(state, fighter)),
-            "stops": total(protection(state, fighter, sheet.shield in state.fight.rules.shields)),
-        },
+        {"DX": total(it.attack_dx()), "stops": total(standing.stops(Threat()))},
     )
 
 
@@ -80,8 +63,8 @@ def order(state: State) -> list[int]:
     if not isinstance(asked, Decision | Roll):
         return []
     now = state.attack.attacker if state.attack else asked.fighter
-    later = (who for who in machine.waiting(state) if who != now)
-    return [now, *sorted(later, key=lambda who: -machine.initiative(state, who))]
+    ranks = machine.waiting(state)
+    return [now, *sorted((who for who in ranks if who != now), key=lambda who: -ranks[who])]
 
 
 def question(state: State, asked: Decision | Roll) -> str:
@@ -95,7 +78,7 @@ def question(state: State, asked: Decision | Roll) -> str:
         assert state.check
         return f"{rolls} against {working(check_goal(state, state.check))}."
     if asked.purpose == "damage":
-        multiplier = MULTIPLIERS[under_way.outcome or "hit"]
+        multiplier = attack.wounds(state, under_way)[len(under_way.wounds)].effect.times
         return f"{rolls} for damage{f', times {multiplier}' * (multiplier > 1)}."
     if asked.purpose == "attack":
         return f"{rolls} to attack, against {working(attack_goal(state, under_way))}."
@@ -116,7 +99,7 @@ def drawing(
         return {}
     rolled = under_way and under_way.stage == "defense" and under_way.attacker in visible
     if rolled and under_way and under_way.level is not None:
-        cell = {"attack": under_way.level.short}
+        cell = {"attack": Level(under_way.level).short}
     return {
         "matrix": {
             "levels": [level.short for level in Level],
@@ -134,7 +117,7 @@ def as_known(state: State, asked: Decision | Roll, known: Fighters) -> tuple[Sta
 
 
 def _approach(state: State) -> str:
-    if not conditions.approaching(state.round, state.fight.approach):
+    if not stage_in(state.fight, state.round).approach:
         return ""
     meet = state.fight.approach + 1
     return f" The sides are still closing in: until round {meet}, only missile weapons can attack."
@@ -144,15 +127,15 @@ def _action(state: State, fighter: int, option: str, known: Fighters) -> Choice:
     if option == "other":
         grading = procedure(state.fight.rules).grading
         dx = total(check_goal(state, Check(fighter, NO_WORD)))
-        ways = sum(level_ways(grading, dx)[level] for level in Level if level.succeeds)
+        ways = sum(reading_ways(grading, dx)[level] for level in Level if level.succeeds)
         return other_choice(_COST, f"DX {dx}", Fraction(ways, grading.dice.ways), "check_dice")
     if not option.startswith(ATTACK):
-        return Choice(option, _LABELS[option], _COST)
+        return Choice(option, ACTIONS[option].label, _COST)
     planned = Attack(fighter, targeting.target_of(state, option))
     if planned.defender not in known:
         return attack_choice(option, _COST, f"at DX {total(attack_goal(state, planned))}", None)
     odds = attack_odds(state, planned)
-    may_defend = not state.bodies[planned.defender].acted and can_defend(state, planned)
+    may_defend = bool(attack.choices(state, planned))
     return attack_choice(option, _COST, _summary(odds) + ", if not Defended" * may_defend, odds)
 
 
@@ -168,7 +151,7 @@ def _guard(state: State, under_way: Attack, option: str, known: Fighters) -> Cho
 
 
 def _summary(odds: Pairing) -> str:
-    hit = sum((odds.outcomes.get(outcome, Fraction()) for outcome in MULTIPLIERS), Fraction())
+    hit = chance_of(odds.outcomes, (name for name, effect in EFFECTS.items() if effect.times))
     fumbles = [
         f", {it} {rough_percent(odds.outcomes[it])}"
         for it in ("drop", "break")

@@ -10,13 +10,14 @@ from buckler.engine.referee import MOST_DAMAGE, Points, among, damage_event
 from buckler.engine.schema import WHOLE, Amount, Flag, Model, one_of
 from buckler.errors import IllegalError
 from buckler.games.tft import attack
-from buckler.games.tft.exchange import MULTIPLIERS, damage_through
+from buckler.games.tft.body import Body as Body
+from buckler.games.tft.body import Place
+from buckler.games.tft.body import fresh_body as fresh_body
+from buckler.games.tft.combatant import Threat
+from buckler.games.tft.effects import EFFECTS, damage_through
 from buckler.games.tft.schema import Fighter, Rules
-from buckler.games.tft.stance import Place, Stance, first_stance
-from buckler.games.tft.state import Body as Body
-from buckler.games.tft.state import State, protection
+from buckler.games.tft.state import State
 from buckler.games.tft.state import first_state as first_state
-from buckler.games.tft.state import fresh_body as fresh_body
 
 FIXED = ("hits",)
 CLOCK = ("round",)
@@ -46,53 +47,40 @@ def rolls_defense(rules: Rules) -> bool:
     return rules.defense != "stock" and rules.options.blocks_per_round != 0
 
 
+_IN_BODY = {"weapon_at": "main", "backup_at": "backup", "weapon_reload": "main_reload"}
+
+
 def condition(state: State, fighter: int) -> Condition:
     body = state.bodies[fighter]
-    stance = body.stance
-    return Condition.model_construct(
-        health=body.health,
-        stunned=stance.stunned,
-        prone=stance.prone,
-        acted=body.acted,
-        defending=body.defending,
-        weapon_at=stance.main,
-        backup_at=stance.backup,
-        weapon_reload=stance.main_reload,
-        backup_reload=stance.backup_reload,
-        taken=body.taken,
-        blocks=body.blocks,
-    )
+    fields = {name: getattr(body, _IN_BODY.get(name, name)) for name in Condition.model_fields}
+    return Condition.model_construct(**fields)
 
 
 def with_condition(state: State, fighter: int, new: Condition) -> State:
-    body, lacking = (
-        state.bodies[fighter],
-        first_stance(state.fight.rules, state.fight.fighters[fighter]),
-    )
-    main, backup = new.weapon_at, new.backup_at
+    body, main, backup = state.bodies[fighter], new.weapon_at, new.backup_at
+    lacking = fresh_body(state.fight.rules, state.fight.fighters[fighter])
     if lacking.main == "gone" != main or lacking.backup == "gone" != backup:
         raise IllegalError(f"{state.name(fighter)} has no such weapon; set weapon or backup first")
     if main == "stowed":
         raise IllegalError("only a backup can be stowed")
     if main == backup == "held":
         # What he has just been handed takes the place of what he held.
-        main, backup = ("ground", backup) if body.stance.main == "held" else (main, "stowed")
-    stance = Stance(main, backup, new.weapon_reload, new.backup_reload, new.stunned, new.prone)
-    body = Body(new.health, stance, new.acted, new.defending, new.taken, new.blocks, body.foe)
-    return state.with_body(fighter, body)
+        main, backup = ("ground", backup) if body.main == "held" else (main, "stowed")
+    body = body._replace(**{_IN_BODY.get(name, name): value for name, value in new})
+    return state.with_body(fighter, body._replace(main=main, backup=backup))
 
 
 def refitted(state: State, fighter: int, sheet: Fighter) -> Body:
     old, body = state.fight.fighters[fighter], state.bodies[fighter]
-    stance, fresh = body.stance, first_stance(state.fight.rules, sheet)
+    fresh = fresh_body(state.fight.rules, sheet)
     if sheet.backup != old.backup:
-        in_hand = stance.backup == "held" and fresh.backup != "gone"
-        stance = stance._replace(backup="held" if in_hand else fresh.backup, backup_reload=0)
+        in_hand = body.backup == "held" and fresh.backup != "gone"
+        body = body._replace(backup="held" if in_hand else fresh.backup, backup_reload=0)
     if sheet.weapon != old.weapon:
-        stance = stance._replace(main=fresh.main, main_reload=0)
-        if stance.main == stance.backup == "held":
-            stance = stance._replace(backup="stowed")
-    return body._replace(health=body.health + sheet.st - old.st, stance=stance)
+        body = body._replace(main=fresh.main, main_reload=0)
+        if body.main == body.backup == "held":
+            body = body._replace(backup="stowed")
+    return body._replace(health=body.health + sheet.st - old.st)
 
 
 def resume(state: State, log: list[Event]) -> State:
@@ -103,20 +91,19 @@ def resume(state: State, log: list[Event]) -> State:
 
 
 def hurt(state: State, fighter: int, amount: int, armor: bool, log: list[Event]) -> State:
-    stops = protection(state, fighter) if armor else []
+    stops = state.combatant(fighter).stops(Threat(no_cover=True)) if armor else []
     health = ("health", state.bodies[fighter].health)
     log.append(damage_event(state.name(fighter), fighter, amount, stops, health))
-    return resume(attack.wound(state, fighter, damage_through(amount, 1, total(stops)), log), log)
+    return resume(attack.wound(state, fighter, damage_through(amount, total(stops)), log), log)
 
 
 def rested(rules: Rules, sheet: Fighter, body: Body, carry: bool) -> Body:
-    stance = first_stance(rules, sheet)
+    fresh = fresh_body(rules, sheet)
     if not carry:
-        return Body(sheet.st, stance)
+        return fresh._replace(health=sheet.st)
     # He has picked up what he dropped, but what broke stays broken.
-    main = "gone" if body.stance.main == "gone" else stance.main
-    backup = "gone" if body.stance.backup == "gone" else stance.backup
-    return Body(body.health, Stance(main, backup))
+    main = "gone" if body.main == "gone" else fresh.main
+    return Body(body.health, main, "gone" if body.backup == "gone" else fresh.backup)
 
 
 def sound(state: State) -> bool:
@@ -127,6 +114,11 @@ def sound(state: State) -> bool:
     by_matrix = state.fight.rules.defense == "matrix"
     return (
         among(state, (*named, under_way.attacker, under_way.defender))
-        and (under_way.stage != "damage" or under_way.outcome in MULTIPLIERS)
+        and EFFECTS.keys() >= set(under_way.effects)
+        and (
+            under_way.stage != "damage"
+            or len(under_way.wounds) < len(attack.wounds(state, under_way))
+        )
+        and (under_way.stage != "defend" or bool(attack.choices(state, under_way)))
         and (under_way.level is None or by_matrix)
     )

@@ -12,18 +12,25 @@ from buckler.engine.stored import (
     WORD,
     Field,
     Record,
+    Shape,
     coded,
     listed,
     named,
+    nested,
     optional,
     words,
 )
+from buckler.games.tft.body import Body
 from buckler.games.tft.exchange import Level
 from buckler.games.tft.schema import Armor, Fighter, Matrix, Options, Rules, Shield, Weapon
-from buckler.games.tft.stance import Stance
-from buckler.games.tft.state import Attack, Body, State
+from buckler.games.tft.state import Attack, State
 
-_OUTCOME = words("miss", "block", "hit", "double", "triple", "drop", "break")
+# Effects are stored in the words of a rules file, which the schema checks.
+_OUTCOME = TEXT
+_EFFECTS = Shape(
+    lambda stored: () if stored is None else tuple(TEXT.read(stored).split(", ")),
+    lambda effects: ", ".join(effects) or None,
+)
 _PLACE = words("held", "ground", "stowed", "gone")
 _LEVEL = coded(
     {0: Level.CRITICAL_SUCCESS, 1: Level.SUCCESS, 2: Level.FAILURE, 3: Level.CRITICAL_FAILURE}
@@ -97,25 +104,28 @@ SHEET = Record(
     switch=Field("switch", FLAG),
 )
 
-_STANCE = Record(
-    Stance,
-    main=Field("main", _PLACE, "held"),
-    backup=Field("backup", _PLACE, "stowed"),
-    main_reload=Field("main_reload", WHOLE, 0),
-    backup_reload=Field("backup_reload", WHOLE, 0),
-    stunned=Field("stunned", FLAG, False),
-    prone=Field("prone", FLAG, False),
-)
-BODY = Record(
-    Body,
-    health=Field("health", WHOLE),
-    stance=Field("stance", _STANCE),
-    acted=Field("acted", FLAG, False),
-    defending=Field("defending", FLAG, False),
-    taken=Field("taken", WHOLE, 0),
-    blocks=Field("blocks", WHOLE, 0),
-    foe=Field("foe", optional(WHOLE), None),
-    gone=Field("gone", FLAG, False),
+_STANCE = {
+    "main": Field("main", _PLACE, "held"),
+    "backup": Field("backup", _PLACE, "stowed"),
+    "main_reload": Field("main_reload", WHOLE, 0),
+    "backup_reload": Field("backup_reload", WHOLE, 0),
+    "stunned": Field("stunned", FLAG, False),
+    "prone": Field("prone", FLAG, False),
+}
+BODY = nested(
+    Record(
+        Body,
+        health=Field("health", WHOLE),
+        **_STANCE,
+        acted=Field("acted", FLAG, False),
+        defending=Field("defending", FLAG, False),
+        taken=Field("taken", WHOLE, 0),
+        blocks=Field("blocks", WHOLE, 0),
+        foe=Field("foe", optional(WHOLE), None),
+        gone=Field("gone", FLAG, False),
+    ),
+    "stance",
+    _STANCE,
 )
 
 _ATTACK = Record(
@@ -126,7 +136,8 @@ _ATTACK = Record(
     stage=Field("stage", words("defend", "attack", "defense", "damage"), "attack"),
     level=Field("level", optional(_LEVEL), None),
     guard=Field("guard", optional(_LEVEL), None),
-    outcome=Field("outcome", optional(_OUTCOME), None),
+    outcome=Field("effects", _EFFECTS, None),
+    wounds=Field("wounds", listed(WHOLE), []),
 )
 STATE = Record(
     State,

@@ -1,0 +1,103 @@
+"""A fighter as an automaton: every condition that the rules can bring him to, and what leads there.
+
+None of his numbers matters here, so fighters with like arms share the work.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from buckler.games.tft import tactics
+from buckler.games.tft.actions import Stage, after_action
+from buckler.games.tft.body import Arms, Body, Change
+from buckler.games.tft.combatant import WEAK_AT, bearing
+from buckler.jit import Array
+
+Changes = tuple[tuple[Change, ...], ...]
+Turn = tuple[Stage, int, str]
+"""An action that is taken in some stage, with the number of the bearing of him who takes it."""
+
+
+class Setting(NamedTuple):
+    """What his fight can bring. He has choices only if he plays `best`."""
+
+    changes: Changes
+    stages: tuple[Stage, ...]
+    most_blocks: int
+    best: bool
+
+
+class Conditions(NamedTuple):
+    """The arrays are by condition, with those of low health left out.
+
+    `plays`, by stage first and choice last, has a play's count, the condition after it, and its
+    place in `turns`. The first of those stands for no turn.
+    """
+
+    bodies: list[Body]
+    numbers: dict[Body, int]
+    changed: Array
+    plays: Array
+    turns: list[Turn | None]
+    bearing_of: Array
+    bearings: list[Body]
+
+
+def condition(body: Body, most_blocks: int) -> Body:
+    blocks = min(body.blocks, most_blocks)
+    return body._replace(health=WEAK_AT + 1, blocks=blocks, taken=0, foe=None, gone=False)
+
+
+@lru_cache(maxsize=256)
+def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Conditions:
+    bodies, numbers = list(starts), {body: number for number, body in enumerate(starts)}
+    bearings: dict[Body, int] = {}
+    turns: dict[Turn | None, int] = {None: 0}
+
+    def number_of(body: Body) -> int:
+        if (number := numbers.get(body)) is None:
+            plain = condition(body, setting.most_blocks) if body.blocks else body
+            number = numbers[body] = numbers.setdefault(plain, len(bodies))
+            if number == len(bodies):
+                bodies.append(plain)
+        return number
+
+    changed, bearing_of, plays = [], [], list[list[tuple[int, ...]]]()
+    for number, body in enumerate(bodies):
+        for changes in setting.changes:
+            after = body
+            for change in changes:
+                after = change(arms, after)
+            changed.append(number if after is body else number_of(after))
+        bearing_of.append(his := bearings.setdefault(bearing(body, setting.best), len(bearings)))
+        for stage in setting.stages:
+            names = tactics.actions(arms, body, stage)[: None if setting.best else 1]
+            plays.append(
+                [
+                    (
+                        len(names),
+                        number_of(after_action(arms, body, name)),
+                        turns.setdefault((stage, his, name), len(turns)),
+                    )
+                    for name in names
+                ]
+                or [(0, number, 0)]
+            )
+    return Conditions(
+        bodies,
+        numbers,
+        np.array(changed, np.uint32).reshape(len(bodies), -1),
+        padded(plays, len(setting.stages)).swapaxes(0, 1),
+        list(turns),
+        np.array(bearing_of),
+        list(bearings),
+    )
+
+
+def padded(choices: list[list[tuple[int, ...]]], columns: int) -> Array:
+    """Whole numbers by row, column, choice and field. The first choice fills any gaps."""
+    most = max(map(len, choices))
+    rows = [row for each in choices for row in each + each[:1] * (most - len(each))]
+    flat = np.array([number for row in rows for number in row], np.int32)
+    return flat.reshape(-1, columns, most, len(rows[0]))

@@ -1,0 +1,111 @@
+"""One fighter's rows of the tables: his numbers in each of his conditions."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from buckler.dice import Dice
+from buckler.engine.play import total
+from buckler.fast.tft.conditions import Conditions, Setting, Turn, conditions_of, padded
+from buckler.fast.tft.records import CHOSEN, NOBODY
+from buckler.games.tft import defenses, tactics
+from buckler.games.tft.actions import ACTIONS
+from buckler.games.tft.body import Body, arms_of
+from buckler.games.tft.combatant import WEAK_AT, Combatant, Threat, threat_of
+from buckler.games.tft.exchange import procedure
+from buckler.games.tft.schema import Fighter, Kind, Rules
+from buckler.jit import Array
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+NO_TURN = -(1 << 30)
+_NO_ATTACK = (NOBODY, 0, 0, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Fighters who are equal as this, whatever their names, share their rows.
+
+    He meets `threats`, and wounds his attackers only if the rules have `counters`.
+    """
+
+    numbers: tuple[object, ...]
+    setting: Setting
+    starts: tuple[Body, ...]
+    threats: tuple[Threat, ...]
+    counters: bool
+    rules: Rules = field(compare=False)
+    sheet: Fighter = field(compare=False)
+
+
+class Rows(NamedTuple):
+    """In these, `queue` is his initiative, and conditions and `dice` have his own numbers."""
+
+    conditions: Conditions
+    changed: Array
+    plays: Array
+    guards: Array
+    dice: list[Dice]
+
+
+def guard_choices(it: Combatant, threat: Threat, best: bool) -> list[str]:
+    return tactics.defenses(defenses.choices(it, threat) if best else ())
+
+
+@lru_cache(maxsize=4096)
+def rows_of(entrant: Entrant) -> Rows:
+    rules, sheet, setting = entrant.rules, entrant.sheet, entrant.setting
+    arms, known_defenses = arms_of(rules, sheet), procedure(rules).defenses
+    conditions, dice = conditions_of(arms, setting, entrant.starts), dict[Dice, int]()
+    bearings = [(it, it._replace(health=WEAK_AT)) for it in conditions.bearings]
+
+    def play(turn: Turn | None, low: int) -> tuple[int, ...]:
+        if turn is None:
+            return NO_TURN, *_NO_ATTACK
+        stage, bearing, action = turn
+        it = Combatant(rules, sheet, bearings[bearing][low], stage)
+        if not ACTIONS[action].attacks:
+            return it.initiative(), *_NO_ATTACK
+        return (
+            it.initiative(),
+            CHOSEN,
+            entrant.threats.index(threat_of(it.held)),
+            KINDS.index(it.held.kind),
+            dice.setdefault(it.damage_dice(), len(dice)),
+            total(it.skill()),
+            total(it.stops(Threat())) if entrant.counters else 0,
+        )
+
+    def guards(body: Body, threat: Threat) -> list[tuple[int, ...]]:
+        names = guard_choices(Combatant(rules, sheet, body), threat, setting.best)
+        listed: list[tuple[int, ...]] = []
+        for name in names:
+            declare = defenses.DECLARING[name]
+            it = Combatant(rules, sheet, declare(arms, body))
+            defense = defenses.defense_of(it, threat)
+            listed.append(
+                (
+                    len(names),
+                    setting.changes.index((declare, defenses.USING[defense])),
+                    known_defenses.index(defense),
+                    dice.setdefault(it.damage_dice(), len(dice)) if entrant.counters else 0,
+                    total(it.defense_dx(threat)),
+                    it.exposure(threat)[1],
+                    total(it.stops(threat)),
+                )
+            )
+        return listed
+
+    # Each condition has two rows: the second is for low health, which nothing here changes.
+    low, count = np.arange(2, dtype=np.int32), 2 * len(conditions.bodies)
+    changed = (2 * conditions.changed[:, None] + low[:, None]).reshape(count, -1)
+    by_turn = np.array([[play(turn, it) for it in (0, 1)] for turn in conditions.turns], np.int32)
+    own = np.repeat(conditions.plays[:, :, None, :, :2] * np.array([1, 2], np.int32), 2, axis=2)
+    own[:, :, 1, :, 1] += 1
+    plays = np.concatenate([own, by_turn[conditions.plays[..., 2]].swapaxes(2, 3)], axis=-1)
+    listed = [guards(it, threat) for both in bearings for it in both for threat in entrant.threats]
+    met = padded(listed, len(entrant.threats))[(2 * conditions.bearing_of[:, None] + low).ravel()]
+    met[..., 1] = changed[np.arange(count)[:, None, None], met[..., 1]]
+    plays = plays.reshape(len(plays), count, *plays.shape[3:])
+    return Rows(conditions, changed.astype(np.uint32), plays, met, list(dice))

@@ -1,0 +1,188 @@
+"""Setting up TFT's kernels for a fight."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import prod
+
+import numpy as np
+
+from buckler import limits
+from buckler.engine.schema import Fight
+from buckler.engine.targeting import SPREAD
+from buckler.fast import crowd
+from buckler.fast.tft import step
+from buckler.fast.tft.fighters import guard_choices
+from buckler.fast.tft.graph import WAY, Building, explore
+from buckler.fast.tft.moments import FIGHTER, USED, Moments
+from buckler.fast.tft.records import Tables
+from buckler.fast.tft.sample import Start, sample
+from buckler.fast.tft.tables import Cast, tables
+from buckler.games.tft import state as machine_state
+from buckler.games.tft import tactics
+from buckler.games.tft.combatant import Combatant
+from buckler.games.tft.lab import situation
+from buckler.games.tft.schema import Fighter, Rules, require_playable
+from buckler.games.tft.state import State
+from buckler.jit import Array
+from buckler.jit.sampling import Run, Sampler, private
+from buckler.solver.budget import Progress, too_large
+from buckler.solver.model import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root
+
+_PARTY_NODES_A_SECOND = 500_000
+_DUEL_NODES_A_SECOND = 9_000_000
+_HEALTH_A_DESCENT = 8
+_EDGES_A_NODE = 12
+_BYTES_A_NODE = 1_000
+_MOST_NODES = 1 << (limits.EXACT_BYTES // _BYTES_A_NODE).bit_length() - 1
+_HARMLESS_PAIRS = 1021
+
+
+def first_state(fight: Fight[Rules, Fighter]) -> State:
+    require_playable(fight.rules)
+    return machine_state.first_state(fight)
+
+
+def can_solve(state: State) -> bool:
+    return not (state.attack or state.check or state.actor is not None)
+
+
+can_sample = can_solve
+
+
+def samplers(states: Sequence[State]) -> list[Sampler]:
+    rules, cast = tables(states, solved=False)
+    conditions = len(rules.changed)
+
+    def run_block(round: int, bodies: Array, members: Array, run: Run) -> None:
+        scratch = private(2 * conditions, np.uint32), private(conditions, bool)
+        start = Start(round, bodies, *scratch, private((_HARMLESS_PAIRS, 3), np.int64))
+        sample(rules, _fight(rules, states[0], members), start, run)
+
+    return [partial(run_block, *_start(rules, cast, state)) for state in states]
+
+
+def graph(states: Sequence[State], seconds: float, progress: Progress | None) -> Graph:
+    if len(states[0].bodies) > MOST_FIGHTERS:
+        raise too_large()
+    rules, cast = tables(states, solved=True)
+    starts = [_start(rules, cast, state) for state in states]
+    healths = np.array([members["health"] for _, _, members in starts])
+    top, members = healths.max(axis=0), starts[0][2].copy()
+    duel = len(top) == 2
+    if duel:
+        members["targeting"] = SPREAD
+    expected, most = _expected_nodes(top.tolist(), rules, cast, seconds)
+    capacity = min(_MOST_NODES, 1 << int(min(most, 2 * expected) + len(states)).bit_length())
+    fight = _fight(rules, states[0], members)
+    while True:
+        if progress:
+            progress(capacity / (capacity + most))
+        known, built = _room(rules, capacity, top, starts)
+        explore(rules, fight, known, built, len(states))
+        nodes, moves, edges, full = known.used[0].item()
+        if not full:
+            break
+        if capacity >= most:
+            raise too_large()
+        capacity *= 2
+    return Graph(
+        *(built.nodes[:nodes], built.moves[:moves], built.edges[:edges], built.counts[:edges]),
+        [Root(node, tuple(it) if duel else (0, 0)) for node, it in enumerate(healths.tolist())],
+        rules.low_health,
+        describe=partial(_describe, states[0].fight, rules, cast, known),
+        kept=known.words.nbytes + known.index.nbytes,
+    )
+
+
+def _start(rules: Tables, cast: Cast, state: State) -> tuple[int, Array, Array]:
+    """A state's round, bodies and crowd."""
+    most = rules.thresholds.max(axis=1).tolist()
+    bodies = [
+        (cast.number(who, body), 0, 0, min(body.taken, most[who]))
+        for who, body in enumerate(state.bodies)
+    ]
+    round = min(state.round - cast.first_round, len(rules.rounds) - 1)
+    return round, np.array(bodies, step.BODY), crowd.members(state, cast.down_at)
+
+
+def _fight(rules: Tables, state: State, members: Array) -> step.Fight:
+    """Working memory for one thread."""
+    queues = rules.idle + 1
+    return step.Fight(
+        private(1, step.NOW),
+        private(len(members), step.BODY),
+        crowd.new_crowd(members, state.fight.sides),
+        private((queues, len(members)), np.uint16),
+        private(queues, np.uint32),
+        private(queues // 64 + 1, np.int64),
+    )
+
+
+def _expected_nodes(top: list[int], rules: Tables, cast: Cast, seconds: float) -> tuple[float, int]:
+    """A guess at the graph's size, and the most that it may have. Refuses what is too slow."""
+    if len(rules.changed) > np.iinfo(FIGHTER["condition"]).max:
+        raise too_large()
+    rungs, periods = prod(max(1, health) for health in top), len(rules.shifts) > 1
+    # Few of a fighter's conditions are reached together with any one of another's.
+    on_a_rung = prod(max(1.0, len(it.changed) / 16) for it in cast.rows) * 3 * len(top)
+    on_a_rung *= len(rules.rounds) if periods else 1
+    if len(top) == 2:
+        descents = 1 + min(top) / _HEALTH_A_DESCENT
+        if rungs * on_a_rung * descents > seconds * _DUEL_NODES_A_SECOND:
+            raise too_large()
+        return 4 * on_a_rung, _MOST_NODES
+    most = min(_MOST_NODES, int(seconds * _PARTY_NODES_A_SECOND))
+    if rungs * on_a_rung > 2 * most:
+        raise too_large()
+    return rungs * on_a_rung, most
+
+
+def _room(
+    rules: Tables, nodes: int, top: Array, starts: list[tuple[int, Array, Array]]
+) -> tuple[Moments, Building]:
+    """Empty arrays for a graph of so many nodes, of which the starts are the first."""
+    head = step.NOW.itemsize // 8
+    words = np.empty((nodes + 1, head + len(top)), np.uint64)
+    words[: len(starts)] = 0
+    nows, fighters = words[:, :head].view(step.NOW)[:, 0], words[:, head:].view(FIGHTER)
+    for place, (round, bodies, members) in enumerate(starts):
+        nows["round"][place] = round
+        for name, rows in (
+            ("condition", bodies),
+            ("taken", bodies),
+            ("health", members),
+            ("foe", members),
+        ):
+            fighters[name][place] = rows[name]
+    used = np.array([(len(starts), 0, 0, False)], USED)
+    ways, counts = int(top.max()) + len(rules.branches) + len(top) + 8, rules.counts.shape[1]
+    edges = nodes * _EDGES_A_NODE + 2 * ways
+    built = Building(
+        np.empty(nodes, NODE), np.empty(2 * (nodes + ways), MOVE), np.empty(edges, EDGE),
+        np.empty((edges, counts)), np.empty(ways, WAY), np.empty((ways, counts)),
+    )  # fmt: skip
+    index = np.zeros(2 * nodes, np.int32)
+    return Moments(words, nows, fighters, index, used, top, len(top) == 2), built
+
+
+def _describe(
+    fight: Fight[Rules, Fighter], rules: Tables, cast: Cast, known: Moments, node: int
+) -> Choice:
+    now, conditions = known.nows[node], known.fighters[node]["condition"].tolist()
+    acts, stage = now["phase"] == step.TURN, rules.rounds[now["round"]]["stage"]
+    who = int(now["attacker" if acts else "defender"])
+    own, foe = (
+        Combatant(
+            fight.rules,
+            fight.fighters[each],
+            cast.body(each, conditions[each]),
+            cast.entrants[each].setting.stages[stage],
+        )
+        for each in (who, 1 - who)
+    )
+    if acts:
+        options = tactics.actions(own.arms, own.body, own.stage)
+    else:
+        play = rules.plays[stage, conditions[1 - who], now["play"]]
+        options = guard_choices(own, cast.entrants[who].threats[play["threat"]], best=True)
+    return Choice(who, who, situation("action" if acts else "defend", own, foe), tuple(options))

@@ -1,0 +1,278 @@
+"""The order of play, compiled: the one step that the sampler and the graph builder both take."""
+
+from typing import NamedTuple
+
+from buckler.fast import crowd
+from buckler.fast.crowd import NO_FOE, Crowd
+from buckler.fast.periods import ATTACK, DEFENSE
+from buckler.fast.tft.records import CHOSEN, NEW_ROUND, NONE, OPPONENT, Tables
+from buckler.games.tft.effects import damage_through, first_reaches
+from buckler.jit import (
+    Array,
+    Record,
+    expanded,
+    index,
+    inline,
+    inline_rules,
+    lowest_bit,
+    record_type,
+    wide,
+)
+from buckler.jit.sampling import Run, below, uniform
+
+LOT, TURN, AIM, GUARD, FORK, OVER, END = range(7)
+"""What is settled next: who goes; his play; his foe; the foe's guard; a branch. Then it is OVER."""
+
+BODY = record_type("u4 condition queue place", "i4 taken")
+"""He waits for his turn at this `place` in this `queue`."""
+NOW = record_type(
+    "u4 fork",
+    "i4 chances",
+    "u2 round phase ways attacker defender play",
+    ("dice", "u2", 2),
+    ("stops", "i2", 2),
+    "u2 new_round hurt",
+)
+"""`dice` and `stops` are the attacker's and the defender's, as they stood when the dice fell."""
+
+inline_rules(damage_through, first_reaches)
+
+
+class Fight(NamedTuple):
+    """One fight in a kernel. `filled` has a bit for each of the `queues` that is not empty."""
+
+    now: Array
+    bodies: Array
+    crowd: Crowd
+    queues: Array
+    queued: Array
+    filled: Array
+
+
+@inline
+def muster(tables: Tables, fight: Fight) -> None:
+    """Line everyone up by his condition, with the health and foe that he has in `crowd.first`."""
+    crowd.muster(fight.crowd)
+    for body in fight.bodies:
+        fight.queued[body.queue] = fight.filled[body.queue >> 6] = 0
+    _line_up(tables, fight)
+
+
+@inline
+def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -> None:
+    """Play on until the fight ends, or a round would start after `now.new_round` is set.
+
+    A `run` draws each way at random. With none, take this `way` on, with this `damage` if it
+    wounds, and stop at the next point that has several `now.ways`, or at which dice fall.
+    """
+    now, bodies, members = fight.now[0], fight.bodies, fight.crowd.members
+    phase, choice, fork, chances = wide(now.phase), index(now.play), now.fork, wide(now.chances)
+    who, foe = index(now.attacker), index(now.defender)
+    round = tables.rounds[now.round]
+    plays, shifts = tables.plays[round.stage], tables.shifts[round.period]
+    while True:
+        if phase == LOT:
+            if fight.crowd.sides_up[0] < 2:
+                phase = END
+                break
+            queue = _first_queue(tables, fight)
+            if queue == tables.idle:
+                now.ways, way = 1, NONE
+                if now.new_round:
+                    break
+                _start_round(tables, fight)
+                round = tables.rounds[now.round]
+                plays, shifts = tables.plays[round.stage], tables.shifts[round.period]
+                continue
+            way = _pick(now, run, way, fight.queued[queue])
+            if way == NONE:
+                break
+            last, who = who, index(fight.queues[queue, index(way)])
+            foe, phase, way = last if who == foe else foe, TURN, NONE
+        if phase == TURN:
+            way = _choose(now, run, way, plays[bodies[who].condition, 0].count)
+            if way == NONE:
+                break
+            choice, phase, way = index(way), AIM, NONE
+        play = plays[bodies[who].condition, choice]
+        if phase == AIM:
+            if play.aim == CHOSEN:
+                way = _aim(now, fight.crowd, run, way, who)
+                if way == NONE:
+                    break
+                foe, phase = index(way), GUARD
+            elif play.aim == OPPONENT and members[foe].up:
+                phase = GUARD
+            else:
+                bodies[who].condition, phase = play.after, OVER
+            way = NONE
+        if phase == GUARD:
+            guards = tables.guards[bodies[foe].condition, play.threat]
+            way = _choose(now, run, way, guards[0].count)
+            if way == NONE:
+                break
+            guard = guards[index(way)]
+            fork = tables.exchanges[play.kind, guard.defense].fork
+            chances = chances_of(tables, play, guard, shifts[who, ATTACK], shifts[foe, DEFENSE])
+            now.dice[0], now.dice[1] = play.dice, guard.dice
+            now.stops[0], now.stops[1] = play.stops, guard.stops
+            bodies[who].condition, bodies[foe].condition = play.after, guard.after
+            phase, way = FORK, NONE
+        while phase == FORK:
+            if run is not None:
+                way = _draw_branch(tables, tables.forks[fork], chances, run)
+            if way == NONE:
+                break
+            branch = tables.branches[index(way)]
+            bodies[who].condition = tables.changed[bodies[who].condition, branch.attacker]
+            bodies[foe].condition = tables.changed[bodies[foe].condition, branch.defender]
+            if branch.wound != NONE:
+                if run is not None:
+                    damage = _draw_damage(tables, now, branch, run)
+                _wound(tables, fight, foe if branch.on else who, damage)
+            fork, phase, way = index(branch.fork), OVER if branch.fork == NONE else FORK, NONE
+        if phase == FORK:
+            break
+        _queue_again(tables, fight, plays, who)
+        _queue_again(tables, fight, plays, foe)
+        phase = LOT
+    now.phase, now.attacker, now.defender, now.play = phase, who, foe, choice
+    now.fork, now.chances = fork, chances
+
+
+@inline
+def chances_of(tables: Tables, play: Record, guard: Record, attack: int, defense: int) -> int:
+    """Where an exchange's chances start, with so much added to each roll."""
+    exchange, span = (
+        tables.exchanges[play.kind, guard.defense],
+        tables.highest_dx - tables.lowest_dx,
+    )
+    attack = min(max(attack + play.dx + guard.exposure - tables.lowest_dx, 0), span)
+    defense = min(max(defense + guard.dx - tables.lowest_dx, 0), span)
+    return int(exchange.chances + attack * exchange.attack_step + defense * exchange.defense_step)
+
+
+@expanded
+def spread_of(tables: Tables, now: Record, branch: Record) -> Record:
+    return tables.spreads[index(branch.wound), now.dice[1 - branch.on], now.dice[branch.on]]
+
+
+@inline
+def through(spread: Record, amount: int, stops: int) -> int:
+    return damage_through(amount, stops * spread.stopped)
+
+
+@inline
+def _pick(now: Record, run: Run | None, way: int, count: int) -> int:
+    """One of so many ways, or NONE if play must stop for it."""
+    if count == 1:
+        return 0
+    if run is not None:
+        return below(run.stream, count)
+    now.ways = count
+    return way
+
+
+@inline
+def _choose(now: Record, run: Run | None, way: int, count: int) -> int:
+    """The same for a fighter's choice. In a sample nobody has one."""
+    return 0 if run is not None else _pick(now, run, way, count)
+
+
+@inline
+def _aim(now: Record, everyone: Crowd, run: Run | None, way: int, who: int) -> int:
+    """His foe. If he draws one by lot, the ways are all the fighters."""
+    if run is not None:
+        return wide(crowd.take_foe(everyone, who, run.stream))
+    now.ways, foe = len(everyone.members), crowd.chosen_foe(everyone, who)
+    return way if foe == NO_FOE else foe
+
+
+@inline
+def _draw_branch(tables: Tables, fork: Record, chances: int, run: Run) -> int:
+    draw = uniform(run.stream)
+    number = wide(fork.first)
+    # Counting, not branching: the processor cannot guess dice.
+    for passed in range(index(chances + fork.first), index(chances + fork.end - 1)):
+        number += draw >= tables.running[passed]
+    for count in range(len(run.counts)):
+        run.counts[count] += tables.counts[index(number), count]
+    return number
+
+
+@inline
+def _draw_damage(tables: Tables, now: Record, branch: Record, run: Run) -> int:
+    spread = spread_of(tables, now, branch)
+    draw = uniform(run.stream) * spread.count
+    it = tables.amounts[index(spread.first + wide(draw))]
+    amount = it.alias + (it.amount - it.alias) * (draw - wide(draw) < it.keep)
+    return through(spread, amount, now.stops[branch.on])
+
+
+@inline
+def _wound(tables: Tables, fight: Fight, who: int, damage: int) -> None:
+    body, member = fight.bodies[index(who)], fight.crowd.members[index(who)]
+    if not member.up:
+        return
+    condition, first = body.condition, tables.changed.shape[1] - tables.thresholds.shape[1]
+    for number, threshold in enumerate(tables.thresholds[index(who)]):
+        change = (first + number) * first_reaches(body.taken, damage, threshold)
+        condition = tables.changed[condition, index(change)]
+    crowd.hurt(fight.crowd, who, damage)
+    body.condition = condition | (member.health <= tables.low_health)
+    body.taken += damage
+    fight.now[0].hurt |= damage > 0
+
+
+@inline
+def _start_round(tables: Tables, fight: Fight) -> None:
+    now = fight.now[0]
+    now.round, now.new_round = min(now.round + 1, len(tables.rounds) - 1), True
+    for body in fight.bodies:
+        body.condition, body.taken = tables.changed[body.condition, NEW_ROUND], 0
+    _line_up(tables, fight)
+
+
+@inline
+def _line_up(tables: Tables, fight: Fight) -> None:
+    plays = tables.plays[tables.rounds[fight.now[0].round].stage]
+    for who in range(len(fight.bodies)):
+        _join(tables, fight, queue_of(tables, fight, plays, who), who)
+
+
+@inline
+def queue_of(tables: Tables, fight: Fight, plays: Array, who: int) -> int:
+    queue = wide(plays[fight.bodies[index(who)].condition, 0].queue)
+    return tables.idle + (queue - tables.idle) * wide(fight.crowd.members[index(who)].up)
+
+
+@inline
+def _first_queue(tables: Tables, fight: Fight) -> int:
+    for word, bits in enumerate(fight.filled):
+        if bits:
+            return index(64 * word + lowest_bit(bits))
+    return index(tables.idle)
+
+
+@inline
+def _join(tables: Tables, fight: Fight, queue: int, who: int) -> None:
+    """Those who have no turn are written into their queue too, but not counted."""
+    body, place, waits = fight.bodies[index(who)], fight.queued[index(queue)], queue != tables.idle
+    body.queue, body.place, fight.queues[index(queue), place] = queue, place, who
+    fight.queued[index(queue)] = place + waits
+    fight.filled[index(queue >> 6)] |= wide(waits) << (queue & 63)
+
+
+@inline
+def _queue_again(tables: Tables, fight: Fight, plays: Array, who: int) -> None:
+    body, queue = fight.bodies[index(who)], queue_of(tables, fight, plays, who)
+    old, place, body.queue = body.queue, body.place, queue
+    if queue == old:
+        return
+    if old != tables.idle:
+        fight.queued[old] = left = index(fight.queued[old] - 1)
+        last = fight.queues[old, left]
+        fight.queues[old, place], fight.bodies[last].place = last, place
+        fight.filled[old >> 6] ^= wide(left == 0) << (old & 63)
+    if queue != tables.idle:
+        _join(tables, fight, queue, who)
