@@ -95,10 +95,7 @@ def solve_values(group: Record, pool: Array, values: Array) -> None:
 
 @inline
 def solve_visits(group: Record, pool: Array, visits: Array) -> float:
-    """Turn first arrivals at each hub into all visits. Returns the chance that is trapped.
-
-    A hub from which there is no way out is given no visits.
-    """
+    """Turn first arrivals at each hub into all visits. Returns the chance that is trapped."""
     trapped = 0.0
     for hub in range(group.hubs):
         for earlier in range(hub):
@@ -107,10 +104,7 @@ def solve_visits(group: Record, pool: Array, visits: Array) -> float:
         trapped += 0.0 if pivot else visits[hub]
         visits[hub] = visits[hub] / pivot if pivot else 0.0
     for hub in range(group.hubs - 1, -1, -1):
-        row = _factor_row(group, hub)
-        leads_out = pool[row + group.hubs] != 0.0
-        for later in range(hub + 1, group.hubs):
-            visits[hub] += visits[later] * pool[_factor_row(group, later) + hub]
-            leads_out |= (pool[row + later] != 0.0) & (visits[later] != 0.0)
-        visits[hub] *= leads_out
+        if pool[_factor_row(group, hub) + hub]:
+            for later in range(hub + 1, group.hubs):
+                visits[hub] += visits[later] * pool[_factor_row(group, later) + hub]
     return trapped
