@@ -1,10 +1,11 @@
 import pytest
+from toy import CUDGELS
 
 import buckler
 from buckler.dice import Throw
 from buckler.engine.play import Decision, End, Lot, Roll, Word
 from buckler.files.writing import toml_text
-from buckler.games import game_of
+from buckler.games import GAMES, game_of
 
 
 class Bout:
@@ -12,7 +13,7 @@ class Bout:
 
     def __init__(self, fight):
         self.game, self.names = game_of(fight.rules), [each.name for each in fight.fighters]
-        self.state, self.log = self.game.machine.start(fight)
+        self.state, self.log = self.game.start(fight)
 
     def do(self, *answers, **word):
         """Give answers: options, a name for a lot, totals or faces. A word goes with the first."""
@@ -104,3 +105,15 @@ def iconoclast():
 @pytest.fixture
 def example():
     return lambda name: Bout(buckler.load_fight(name))
+
+
+@pytest.fixture
+def cudgels(monkeypatch):
+    """A duel of the toy game, which is one of the games while the test lasts."""
+    monkeypatch.setitem(GAMES, CUDGELS.name, CUDGELS)
+    sheets = {"Ann": {"grit": 3, "skill": 4}, "Bob": {"grit": 4, "skill": 3}}
+
+    def cudgels(options=None, **fighters):
+        return _bout("cudgels", sheets, fighters, {"options": options or {}}).state.fight
+
+    return cudgels

@@ -1,9 +1,11 @@
 """What a game says about itself on paper: its rules card, its fighters, its AnyDice program."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from buckler.engine.odds import Question
+from buckler.engine.part import Part
 from buckler.engine.schema import BaseFighter
 
 
@@ -17,42 +19,47 @@ class Section(NamedTuple):
     labels: int = 1
 
 
-class Card(Protocol):
-    """A game's `card` module."""
-
-    @property
+class Card(Part):
+    @cached_property
     def COMPARED(self) -> tuple[str, ...]:
         """The rules that a fight is compared under when none are named."""
+        return (self._game.name,)
 
     def sections(self, rules: Any, /) -> list[Section]:
         """The rules in force, as a referee needs them."""
+        return []
 
     def usual_odds(self, rules: Any, /) -> dict[str, range]:
         """The values that the card gives odds for, as arguments of `odds_table`."""
+        raise self._lacks("card and no AnyDice program")
 
     def describe(self, fighter: Any, /) -> str:
         """A fighter's sheet on one line."""
+        return ", ".join(other_fields(fighter, set()))
 
 
-class AnyDice(Protocol):
-    """A game's `anydice` module."""
-
+class AnyDice(Part):
     def program(self, rules: Any, question: Question, /) -> str:
         """An AnyDice program for a question that the game's odds accept."""
+        raise self._lacks("AnyDice program")
 
 
-class Starter(Protocol):
-    """A game's `starter` module: the parts of new files that only it can write."""
+class Starter(Part):
+    """The parts of new files that only the game can write."""
 
-    @property
+    @cached_property
     def FIGHTERS(self) -> str:
         """Two fighters, with more fields to try in comments."""
+        needed = ", ".join(("name", *self._game.schema.main_fields()))
+        raise self._lacks(f"sample fight; write a [[fighters]] table for each, with {needed}")
 
     def tables(self, rules: Any, /) -> str:
         """Tables that a rules file can hold besides its options, all in comments."""
+        return ""
 
     def words(self, rules: Any, /) -> Mapping[str, Sequence[str]]:
         """Words that a fighter's fields take, for an editor to offer."""
+        return {}
 
 
 def other_fields(fighter: BaseFighter, told: set[str]) -> list[str]:

@@ -1,9 +1,12 @@
 """A game's part of the designer's lab: its starting builds, and how its best play is charted."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, get_args
 
+from buckler.engine.part import Part
 from buckler.engine.schema import BaseFighter
+from buckler.errors import IllegalError
 
 Situation = Mapping[str, int | str | bool]
 """What a fighter knows at a choice, besides the two healths."""
@@ -23,25 +26,28 @@ class Layout(NamedTuple):
 Builds = Literal["default", "all"]
 
 
-class Lab(Protocol):
-    """A game's `lab` module."""
+class Lab(Part):
+    LAYOUT: Layout
+    occasion: Callable[[Situation, tuple[str, ...]], str]
+    """The heading of the panel for a choice. Charts need a fast path, which tells situations."""
 
-    @property
+    @cached_property
     def SHEET(self) -> tuple[str, ...]:
         """The fields that a ranking always shows."""
+        return self._game.schema.main_fields()
 
-    @property
+    @cached_property
     def HABITS(self) -> tuple[str, ...]:
         """Every tactics but `best`."""
-
-    @property
-    def LAYOUT(self) -> Layout: ...
+        words = get_args(self._game.schema.Fighter.model_fields["tactics"].annotation)
+        return tuple(word for word in words if word != "best")
 
     def builds(self, rules: Any, points: int, which: Builds, charge: bool, /) -> Iterator[Any]:
-        """The starting fighters, each his own side. IllegalError if the game has none."""
+        """The starting fighters, each his own side."""
+        raise IllegalError(
+            f"{rules.name} has no starting builds; give a roster: a fight file or a CSV of fighters"
+        )
 
     def raises(self, rules: Any, fighter: Any, /) -> Mapping[str, BaseFighter]:
         """The fighter with one more point, by what it is spent on. The first two are compared."""
-
-    def occasion(self, situation: Situation, options: tuple[str, ...], /) -> str:
-        """The heading of the chart's panel that a choice belongs in."""
+        return {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from buckler.dice import chance_json
 from buckler.engine.schema import BaseRules, Document, Fight
@@ -150,7 +150,7 @@ class Pairing:
     attacker: str
     defender: str
     weapon: str
-    attack: int
+    attack: int | None
     defense: int | None
     outcomes: Mapping[str, Fraction]
     damage: Mapping[int, Fraction]
@@ -199,11 +199,3 @@ class FightOdds(Shown):
             }
             for pairing in self.pairings
         ]
-
-
-class Odds(Protocol):
-    """A game's `odds` module."""
-
-    def answer(self, rules: Any, question: Question, /) -> ExchangeOdds | ReactionOdds: ...
-
-    def pairing(self, fight: Fight, attacker: int, defender: int, /) -> Pairing: ...

@@ -173,7 +173,11 @@ class Body(Protocol):
 
 
 class State(Protocol):
-    """A moment of a fight: immutable, hashable, and complete."""
+    """A moment of a fight: a complete and hashable NamedTuple, as its bodies are.
+
+    All fields but `fight` and `bodies` have defaults. The referee can give a turn only if it has
+    an `actor`, and its bodies `acted`.
+    """
 
     @property
     def fight(self) -> Fight: ...
@@ -185,6 +189,8 @@ class State(Protocol):
     def modifiers(self) -> tuple[Modifier, ...]: ...
 
     def up(self, fighter: int, /) -> bool: ...
+    def name(self, fighter: int, /) -> str: ...
+    def with_body(self, fighter: int, body: Any, /) -> Any: ...
 
 
 S = TypeVar("S")
@@ -194,8 +200,8 @@ Step = tuple[S, list[Event]]
 class Machine(Protocol):
     """A game's `machine` module. It does no I/O and draws no random number."""
 
-    def start(self, fight: Fight, /) -> Step[Any]:
-        """The state at the first prompt."""
+    def first_state(self, fight: Fight, /) -> Any:
+        """The state before anything has happened. Its annotation names the State's class."""
 
     def pending(self, state: Any, /) -> Pending:
         """What the fight is waiting for. A choice with one option is never asked."""
@@ -204,7 +210,7 @@ class Machine(Protocol):
         """The state at the next prompt, and the events that explain it."""
 
     def settle(self, state: Any, log: list[Event], /) -> Any:
-        """Carry a state that was changed from outside on to its next prompt."""
+        """Carry a first state, or one that was changed from outside, on to its next prompt."""
 
 
 class Tactics(Protocol):
@@ -235,6 +241,12 @@ def check_answer(asked: Pending, answer: Answer) -> None:
                 raise IllegalError(f"{dice.number}d{dice.sides} cannot show {answer.total}")
             if asked.alike and not answer.faces:
                 raise IllegalError("matching dice matter in this roll, so give the faces")
+
+
+def last_distinct_round(states: Sequence[State]) -> int:
+    """From this round on a machine may not tell one from another: no timed thing is left."""
+    timed = [each.last_round or 0 for state in states for each in state.modifiers]
+    return max(states[0].fight.approach + 1, *(state.round for state in states), *timed) + 1
 
 
 def sides_up(state: State) -> set[str]:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Generic, Literal, NamedTuple, Protocol, get_args
+from typing import Annotated, Any, Generic, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr
 from typing_extensions import TypeVar
 
 from buckler import limits
+from buckler.engine.part import Part
 from buckler.words import INVISIBLE, find, fold, plain_signs, printable, quoted, unknown
 
 Document = dict[str, Any]
@@ -205,33 +206,44 @@ class Fight(Generic[R, F]):
         return hash(self.sides)
 
 
-class Schema(Protocol):
-    """A game's part of the file formats: its `schema` module."""
+class Schema(Part):
+    """A game's part of the file formats. Its `schema` module must have the two models.
 
-    @property
-    def Rules(self) -> type[BaseRules]: ...
-    @property
-    def Fighter(self) -> type[BaseFighter]: ...
-    @property
-    def HAS_APPROACH(self) -> bool: ...
+    `Fighter.tactics` is a Literal that includes "best".
+    """
+
+    Rules: type[BaseRules]
+    Fighter: type[BaseFighter]
+    HAS_APPROACH = False
 
     def equip(self, rules: Any, fighter: Document, /) -> tuple[Document, list[Complaint]]:
         """A fighter's fields with his gear as the rules name it, and what gear is unknown."""
+        return fighter, []
 
-    def faults(self, rules: Any, fighter: Any, /) -> Iterator[Complaint]:
+    def faults(self, rules: Any, fighter: Any, /) -> Iterable[Complaint]:
         """What is illegal about a fighter whose fields are each in order."""
+        return ()
 
-    def rule_faults(self, rules: Any, /) -> Iterator[Complaint]:
+    def rule_faults(self, rules: Any, /) -> Iterable[Complaint]:
         """What is illegal about rules whose fields are each in order."""
+        return ()
 
-    def warnings(self, fight: Fight, /) -> Iterator[str]:
+    def warnings(self, fight: Fight, /) -> Iterable[str]:
         """What is legal but probably not meant."""
+        return ()
 
     def idle(self, rules: Any, stated: Iterable[str], /) -> list[str]:
         """Those of the stated options, `matrix` and `table.gear.field` that the rules ignore."""
+        return []
 
     def unused(self, fight: Fight, /) -> dict[str, str]:
         """The options for which this fight has no use, each with the reason."""
+        return {}
 
     def require_playable(self, rules: Any, /) -> None:
         """Raise IllegalError if whole fights cannot be fought under these rules."""
+
+    def main_fields(self) -> tuple[str, ...]:
+        """The fields that every fighter must state, besides his name."""
+        fields = self.Fighter.model_fields.items()
+        return tuple(key for key, it in fields if it.is_required() and key not in ("name", "side"))

@@ -6,10 +6,15 @@ value that older encounters were played with, which need not be the class's defa
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property, partial
 from hashlib import sha256
-from typing import Any, NamedTuple, Protocol
+from types import NoneType
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from pydantic import TypeAdapter
 
 from buckler.dice import parse_dice
+from buckler.engine.part import Part
 from buckler.engine.play import Check, Event, Modifier, Word
 
 REQUIRED: Any = object()
@@ -66,17 +71,51 @@ class Record(Shape):
         }
 
 
-class Stored(Protocol):
-    """A game's `stored` module. STATE leaves `fight` and `bodies` apart."""
+class Stored(Part):
+    """How a game is stored. STATE leaves `fight` and `bodies` apart.
 
-    @property
-    def RULES(self) -> Record: ...
-    @property
-    def SHEET(self) -> Record: ...
-    @property
-    def BODY(self) -> Shape: ...
-    @property
-    def STATE(self) -> Record: ...
+    The plain forms go by the names and defaults of its classes, so a game writes out its own
+    before it changes those.
+    """
+
+    @cached_property
+    def RULES(self) -> Shape:
+        return _shape_of(self._game.schema.Rules)
+
+    @cached_property
+    def SHEET(self) -> Shape:
+        return _shape_of(self._game.schema.Fighter)
+
+    @cached_property
+    def BODY(self) -> Shape:
+        return _shape_of(get_args(get_type_hints(self.STATE.kind)["bodies"])[0])
+
+    @cached_property
+    def STATE(self) -> Record:
+        return _record_of(
+            get_type_hints(self._game.machine.first_state)["return"], "fight", "bodies"
+        )
+
+
+def _record_of(kind: Any, *apart: str) -> Record:
+    fields, defaults = {}, kind._field_defaults
+    for name, hint in get_type_hints(kind).items():
+        if name not in apart:
+            shape = _shape_of(hint)
+            fields[name] = Field(
+                name, shape, shape.write(defaults[name]) if name in defaults else REQUIRED
+            )
+    return Record(kind, apart, **fields)
+
+
+def _shape_of(hint: Any) -> Shape:
+    inner = get_args(hint)
+    if hasattr(hint, "_fields"):
+        return _record_of(hint)
+    if inner[1:] in ((...,), (NoneType,)):
+        return (listed if inner[1] is ... else optional)(_shape_of(inner[0]))
+    adapter = TypeAdapter(hint)
+    return Shape(adapter.validate_python, partial(adapter.dump_python, mode="json"))
 
 
 def plain(what: str, *kinds: type) -> Shape:

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from buckler.engine.schema import Fight
 from buckler.jit.sampling import Sampler
 from buckler.solver.budget import Progress
 from buckler.solver.model import Graph
 
 
-class Kernels(Protocol):
-    """A game's `kernels` module. The states that it is given are of one fight, and not its End."""
-
-    def first_state(self, fight: Fight, /) -> Any:
-        """The state before anything has happened."""
+class FastPath(Protocol):
+    """The states that it is given are of one fight, and not its End."""
 
     def can_solve(self, state: Any, /) -> bool:
         """Whether `graph` can start from this moment."""

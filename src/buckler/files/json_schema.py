@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from buckler import limits
-from buckler.engine.schema import LEVELS, BaseRules, Document
+from buckler.engine.schema import LEVELS, Document
 from buckler.files.fields import FORMAT
 from buckler.files.rules import load_rules
 from buckler.files.shelf import built_in_rules
@@ -66,11 +66,6 @@ def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
     return dict(plain(whole))
 
 
-def _built_in(game: Game) -> list[BaseRules]:
-    paths = built_in_rules().items()
-    return [load_rules(name) for name, path in paths if path.parent == game.rules_folder]
-
-
 def _offering(schema: Document, words: list[str]) -> Document:
     told = {key: schema[key] for key in ("description", "default") if key in schema}
     return told | {"anyOf": [{"enum": words}, schema]}
@@ -78,7 +73,7 @@ def _offering(schema: Document, words: list[str]) -> Document:
 
 def _rules_field(game: Game) -> Document:
     field = {"type": "string", "description": "Built-in or saved rules, or a rules file's path."}
-    own = [rules.name for rules in _built_in(game)]
+    own = list(built_in_rules(game))
     foreign = [name for name in built_in_rules() if name not in own]
     return _offering(field | {"not": {"enum": foreign}}, own)
 
@@ -95,7 +90,7 @@ def _rules(game: Game) -> Document:
 
 
 def _fight(game: Game) -> Document:
-    rules, fighter = _built_in(game)[0], model_schema(game.schema.Fighter)
+    rules, fighter = load_rules(game.name), model_schema(game.schema.Fighter)
     fields = fighter["properties"]
     for name, words in game_of(rules).starter.words(rules).items():
         fields[name] = _offering(fields[name], list(words))

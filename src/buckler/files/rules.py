@@ -200,7 +200,8 @@ def _longer(chain: tuple[str, ...], path: Path) -> tuple[str, ...]:
 @cache
 def _built_in(name: str) -> BaseRules:
     path = shelf.built_in_rules()[name]
-    return _read(path.read_text(encoding="utf-8"), path.name, None, ())
+    text = path.read_text(encoding="utf-8") if path else f'game = "{name}"'
+    return _read(text, f"{name}.toml", None, ())
 
 
 def _read(data: str | bytes, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:

@@ -18,8 +18,12 @@ _ENDINGS = re.compile(r"(?:\.(?:toml|txt|text|md))+$", re.I)
 _LONGEST_NAME = 60
 
 
-def built_in_rules(game: Game | None = None) -> dict[str, Path]:
-    return _files(*(each.rules_folder for each in GAMES.values() if game in (None, each)))
+def built_in_rules(game: Game | None = None) -> dict[str, Path | None]:
+    """Each with its file. A game's plainest rules may have none."""
+    found: dict[str, Path | None] = {}
+    for each in [game] if game else GAMES.values():
+        found |= _files(each.rules_folder) if each.rules_folder else {each.name: None}
+    return found
 
 
 def example_rules() -> dict[str, Path]:

@@ -53,7 +53,7 @@ def _options(rules: BaseRules) -> str:
         if name not in idle:
             choices = f" One of: {', '.join(schema['enum'])}." if "enum" in schema else ""
             line = toml_text({name: "none" if values[name] is None else values[name]})
-            entries.append(f"# {schema['description']}{choices}\n# {line}")
+            entries.append(f"# {schema.get('description', name)}{choices}\n# {line}")
     return "[options]\n" + "\n".join(entries)
 
 

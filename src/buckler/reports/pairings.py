@@ -57,7 +57,8 @@ def _pairing(pairing: Pairing, attacker: str, defender: str) -> list[Block]:
         )
     ]
     head = [f"{band[0]}-{band[-1]}" if len(band) > 1 else f"{band[0]}" for band in bands]
-    said = f"Attack {pairing.attack}, {guard}. It lands {lands} of the time"
+    goal = "No number to roll against" if pairing.attack is None else f"Attack {pairing.attack}"
+    said = f"{goal}, {guard}. It lands {lands} of the time"
     return [
         Heading(f"{attacker} ({pairing.weapon}) on {defender}"),
         Text(f"{said}." if spreads else f"{said}: {outcomes}."),

@@ -1,5 +1,7 @@
 """Rules as people read them: the shelf of names, and one set in full."""
 
+from collections.abc import Container
+
 from buckler.engine.schema import BaseRules, Document
 from buckler.errors import FileError
 from buckler.files import shelf
@@ -14,7 +16,7 @@ from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 
 def shelf_json() -> Document:
     """The rules and the fights that can be named without a path."""
-    shelves = {
+    shelves: dict[str, Container[str]] = {
         "built-in": shelf.built_in_rules(),
         "saved": shelf.saved_rules(),
         "example": shelf.example_rules(),

@@ -37,8 +37,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from buckler.engine.board import Card
 from buckler.engine.play import Decision, End, Modifier, Roll
-from buckler.engine.referee import Card
 from buckler.engine.schema import Document
 from buckler.table import sheets
 from buckler.table.database import Head

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from buckler.engine.board import Board
 from buckler.engine.play import ATTACK, Decision, End, Event, Lot, Machine, Roll
-from buckler.engine.referee import Board, Referee
+from buckler.engine.referee import Referee
 from buckler.engine.schema import Fight
 from buckler.files.labels import rules_label
 from buckler.games import game_of

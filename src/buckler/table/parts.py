@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from buckler.engine.schema import Document, Fight
-from buckler.engine.stored import TEXT, WHOLE, Record, Shape, Stored
+from buckler.engine.stored import TEXT, WHOLE, Record, Shape
 from buckler.games import GAMES, game_of
 from buckler.table.errors import StorageError
 from buckler.table.ids import id_by_place
@@ -43,7 +43,7 @@ def whole(parts: Mapping[str, Any]) -> Moment:
 
 def patched(moment: Moment, patch: Mapping[str, Any]) -> Moment:
     """A moment with some parts replaced."""
-    state, fight, stored = moment.state, moment.fight, _stored(moment)
+    state, fight, stored = moment.state, moment.fight, game_of(moment.fight.rules).stored
     shapes = {"sheet": stored.SHEET, "body": stored.BODY, "id": TEXT}
     own = {kind: dict(enumerate(values)) for kind, values in _fighters(moment).items()}
     for key, value in patch.items():
@@ -71,18 +71,13 @@ def patched(moment: Moment, patch: Mapping[str, Any]) -> Moment:
     return moment._replace(state=state, ids=ids)
 
 
-def _stored(moment: Moment) -> Stored:
-    stored = game_of(moment.fight.rules).stored
-    return stored
-
-
 def _fighters(moment: Moment) -> dict[str, tuple[Any, ...]]:
     return {"sheet": moment.fight.fighters, "body": moment.state.bodies, "id": moment.ids}
 
 
 def _pairs(old: Moment | None, new: Moment) -> Iterator[tuple[str, Shape, Any, Any]]:
     """Each part that may differ, with its old and its new value."""
-    stored = _stored(new)
+    stored = game_of(new.fight.rules).stored
     yield "rules", stored.RULES, old and old.fight.rules, new.fight.rules
     yield "approach", WHOLE, old and old.fight.approach, new.fight.approach
     for record, was, now in ((stored.STATE, old and old.state, new.state), (MOMENT, old, new)):

@@ -10,6 +10,7 @@ from buckler.engine.schema import Complaint
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.fighters import read_fighter
 from buckler.files.gear import bring_table
+from buckler.games import game_of
 from buckler.table import modifiers, sheets
 from buckler.table import overrules as do
 from buckler.table.answers import faces_text, read_throw
@@ -129,6 +130,8 @@ def _heal(moment: Moment, ruling: do.Heal, log: list[Event]) -> Moment:
 
 def _give_turn(moment: Moment, fighter: int, log: list[Event]) -> Moment:
     state, asked = moment.state, moment.asked()
+    if not hasattr(state, "actor"):
+        raise IllegalError(f"in {game_of(state.fight.rules).title}, only the rules give turns")
     if not state.up(fighter):
         raise IllegalError(f"{state.name(fighter)} is down")
     if isinstance(asked, End):
@@ -156,7 +159,7 @@ def _add(moment: Moment, ruling: do.AddFighter, id: str | None, log: list[Event]
         comrades = {it for it in moment.present if fight.fighters[it].side == sheet.side}
         state = state._replace(
             fight=replace(fight, rules=rules, fighters=(*fight.fighters, sheet)),
-            bodies=(*state.bodies, moment.referee.fresh_body(rules, sheet)),
+            bodies=(*state.bodies, game_of(rules).fresh_body(rules, sheet)),
         )
         moment = moment._replace(
             state=state,

@@ -70,7 +70,7 @@ class Sequel:
 
     def first_moment(self, carry: bool) -> Moment:
         old, second = self.old, self._second
-        state = old.referee.first_state(second)
+        state = old.machine.first_state(second)
         for place, who in enumerate(self.going_on):
             sheet, body = second.fighters[place], old.state.bodies[who]
             state = state.with_body(place, old.referee.rested(second.rules, sheet, body, carry))

@@ -72,9 +72,7 @@ class Store:
     ) -> Encounter:
         """Start a fight. `auto` names the sides or fighters who are left to their tactics."""
         fight = fight_of(fight)
-        game_of(fight.rules).schema.require_playable(fight.rules)
-        bare = Fight(fight.rules, fight.fighters, fight.approach)
-        state = game_of(fight.rules).referee.first_state(bare)
+        state = game_of(fight.rules).first_state(Fight(fight.rules, fight.fighters, fight.approach))
         moment = Moment(
             state,
             tuple(map(id_by_place, range(len(fight.fighters)))),

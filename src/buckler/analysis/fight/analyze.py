@@ -5,8 +5,9 @@ from buckler.analysis.fight import exact, sample
 from buckler.analysis.fight.request import check_progress, new_seed, read_request
 from buckler.analysis.fight.results import Analysis, Method, Progress
 from buckler.errors import TooLargeError
-from buckler.fast import fast_path
+from buckler.fast.quickest import Quickest
 from buckler.files.arguments import FightLike, fight_of
+from buckler.games import game_of
 
 _PATIENCE = {True: 15.0, False: 1.0}
 """The seconds that an exact answer is worth waiting for: for a duel, and for other fights."""
@@ -35,13 +36,13 @@ def analyze(
         method, fights, seed, threads, precision
     )
     check_progress(progress)
-    best = exact.plays_best(fight)
+    best, path = exact.plays_best(fight), Quickest(fight.rules)
     most = fights or sample.fights_for(precision)
     solver, notes = None, tuple[str, ...]()
     if best or method == "exact":
         solver = exact.solve(fight, progress=progress)
     elif method == "auto":
-        sampling = most * len(fight.fighters) / _SAMPLED_FIGHTERS_A_SECOND
+        sampling = most * len(fight.fighters) / (_SAMPLED_FIGHTERS_A_SECOND * path.pace)
         seconds = min(limits.EXACT_SECONDS, max(_PATIENCE[len(fight.fighters) == 2], sampling))
         try:
             return exact.exact_analysis(fight, exact.solve(fight, seconds, progress))
@@ -52,7 +53,7 @@ def analyze(
     if solver:
         sampler = solver.sampler(exact.verdicts(fight))
     else:
-        (sampler,) = fast_path(fight.rules).samplers([fast_path(fight.rules).first_state(fight)])
+        (sampler,) = path.samplers([game_of(fight.rules).first_state(fight)])
     seed = new_seed() if seed is None else seed
     tally = sample.tally_fights(
         fight,

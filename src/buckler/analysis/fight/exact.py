@@ -12,11 +12,10 @@ from buckler.analysis.fight.results import Analysis, Progress
 from buckler.engine.play import State
 from buckler.engine.schema import Fight
 from buckler.errors import IllegalError, TooLargeError
-from buckler.fast import fast_path
+from buckler.fast.quickest import Quickest
 from buckler.games import game_of
 from buckler.jit import Array
 from buckler.jit.sampling import DRAW
-from buckler.solver.derive import enumerated_graph
 from buckler.solver.model import FIRST_SIDE, SECOND_SIDE
 from buckler.solver.solver import Solver, percentile
 
@@ -46,6 +45,11 @@ def require_two_sides(fight: Fight) -> None:
         )
 
 
+def sign(fight: Fight, fighter: int) -> int:
+    """What makes the first side's payoff this fighter's."""
+    return 1 if fight.fighters[fighter].side == fight.sides[0] else -1
+
+
 def verdicts(fight: Fight) -> Array:
     """The winning side's number, or DRAW, by ending."""
     return _verdicts(tuple(fight.sides.index(fighter.side) for fighter in fight.fighters))
@@ -63,10 +67,7 @@ def solver_from(
     """A solver for a fight from these states at rest, or TooLargeError."""
     fight = states[0].fight
     require_two_sides(fight)
-    graph = fast_path(fight.rules).graph(states, seconds, progress)
-    if graph is None:
-        machine = game_of(fight.rules).machine
-        graph = enumerated_graph([machine.settle(state, []) for state in states], seconds, progress)
+    graph = Quickest(fight.rules).graph(states, seconds, progress)
     return Solver(graph, len(fight.fighters), progress)
 
 
@@ -127,9 +128,10 @@ def best_play(fight: Fight) -> list[Play]:
         )
     solver = solve(fight)
     graph, visits, bands = solver.graph, solver.visits(), solver.bands()
-    assert graph.describe is not None
+    if graph.describe is None:
+        raise IllegalError(f"{game_of(fight.rules).title} has no charts of best play")
     # The ladder counts health from where a fighter is down; players count it from 0.
-    state = fast_path(fight.rules).first_state(fight)
+    state = game_of(fight.rules).first_state(fight)
     offset = max(body.health for body in state.bodies) - max(solver.ladder.top)
     plays: dict[tuple[Any, ...], Play] = {}
     for node in np.flatnonzero(np.isin(graph.nodes["chooser"], (FIRST_SIDE, SECOND_SIDE))).tolist():
@@ -150,7 +152,7 @@ def best_play(fight: Fight) -> list[Play]:
 
 def _solver(fight: Fight, seconds: float, progress: Progress | None) -> Solver:
     try:
-        return solver_from([fast_path(fight.rules).first_state(fight)], seconds, progress)
+        return solver_from([game_of(fight.rules).first_state(fight)], seconds, progress)
     except TooLargeError as error:
         if plays_best(fight):
             raise TooLargeError(

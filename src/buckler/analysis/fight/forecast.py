@@ -1,14 +1,13 @@
 """Sampling from any moment of a fight, in about a second whatever its size and length."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from buckler import limits
 from buckler.engine.play import Decision, End, State
-from buckler.fast import fast_path
+from buckler.fast.by_machine import play_until, verdict_of
+from buckler.fast.quickest import Quickest
 from buckler.games import game_of
 from buckler.jit import Array
 from buckler.jit.sampling import (
@@ -20,7 +19,6 @@ from buckler.jit.sampling import (
     new_run,
     new_tally,
 )
-from buckler.solver.derive import evenly, ways_on
 
 _FIGHTER_ROUNDS = 10_000_000
 """What the kernels play for one outlook: a round of one fighter counts as one."""
@@ -42,9 +40,9 @@ def affordable_fights(state: State, options: int, seed: int) -> int:
     rounds += trial.verdicts[STALEMATE] * (QUIET_ROUNDS + 3 * fighters)
     rounds += trial.verdicts[UNFINISHED] * limits.ROUNDS
     each = max(_FEWEST_ROUNDS, rounds / _TRIAL_FIGHTS) * fighters * max(1, options)
-    asked = game.machine.pending(state)
-    fights = int(_FIGHTER_ROUNDS / each)
-    if isinstance(asked, Decision) and not fast_path(state.fight.rules).can_sample(state):
+    asked, path = game.machine.pending(state), Quickest(state.fight.rules)
+    fights = int(_FIGHTER_ROUNDS * path.pace / each)
+    if isinstance(asked, Decision) and not path.can_sample(state):
         foes = len(game.tactics.habit(state, asked))
         return (
             fights if foes * fighters <= _FIGHTERS_BY_MACHINE else min(fights, _FIGHTS_BY_MACHINE)
@@ -60,44 +58,16 @@ def sampled_wins(starts: Sequence[State], fights: int, seed: int) -> tuple[Array
 
 def _tallies(starts: Sequence[State], fights: int, seed: int) -> list[Tally]:
     fight, random = starts[0].fight, np.random.default_rng(seed)
-    game, stop = game_of(fight.rules), np.zeros(1, bool)
+    machine, path, stop = game_of(fight.rules).machine, Quickest(fight.rules), np.zeros(1, bool)
     tallies = [new_tally(len(fight.sides), len(fight.fighters)) for _ in starts]
     going_on = []
     for start, tally in zip(starts, tallies, strict=True):
-        for state, count in _handed_over(start, fights, random).items():
-            if isinstance(end := game.machine.pending(state), End):
-                tally.verdicts[fight.sides.index(end.winner) if end.winner else DRAW] += count
+        for state, (count, *_) in play_until(path.can_sample, start, fights, random).items():
+            if isinstance(end := machine.pending(state), End):
+                tally.verdicts[verdict_of(state, end)] += int(count)
             else:
-                going_on.append((state, count, tally))
-    samplers = (
-        fast_path(fight.rules).samplers([state for state, _, _ in going_on]) if going_on else []
-    )
+                going_on.append((state, int(count), tally))
+    samplers = path.samplers([state for state, _, _ in going_on])
     for sampler, (_, count, tally) in zip(samplers, going_on, strict=True):
         sampler(new_run(count, np.random.SeedSequence(random.integers(2**63)), stop, tally))
     return tallies
-
-
-def _handed_over(start: State, fights: int, random: np.random.Generator) -> Counter[Any]:
-    """Play so many fights with the machine until the kernels can go on, and count by state.
-
-    Fights that have gone alike so far take each step together.
-    """
-    game = game_of(start.fight.rules)
-    arrived: Counter[Any] = Counter()
-    playing: Counter[Any] = Counter({start: fights})
-    while playing:
-        earlier, playing = playing, Counter()
-        for state, count in earlier.items():
-            asked = game.machine.pending(state)
-            if isinstance(asked, End) or fast_path(state.fight.rules).can_sample(state):
-                arrived[state] += count
-                continue
-            if isinstance(asked, Decision):
-                answers = evenly(game.tactics.habit(state, asked))
-            else:
-                (answers,) = ways_on(game, state, asked)
-            shares = random.multinomial(count, [chance for _, chance in answers]).tolist()
-            for (answer, _), share in zip(answers, shares, strict=True):
-                if share:
-                    playing[game.machine.apply(state, answer)[0]] += share
-    return arrived

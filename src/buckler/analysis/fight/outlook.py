@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from buckler import limits
-from buckler.analysis.fight.exact import plays_best
+from buckler.analysis.fight import exact
 from buckler.analysis.fight.forecast import affordable_fights, sampled_wins
 from buckler.analysis.fight.results import Z95, wilson
 from buckler.analysis.fight.tree import Tree, first_best
@@ -76,7 +76,7 @@ def outlook(
         raise wrong("seed", seed, "0 or more")
     if isinstance(state, str | PathLike | Fight):
         fight = fight_of(state)
-        state = game_of(fight.rules).machine.start(fight)[0]
+        state = game_of(fight.rules).start(fight)[0]
     elif not hasattr(state, "bodies"):
         raise wrong("state", state, "a fight, or the second of what encounter.position() gives")
     game, sides = game_of(state.fight.rules), state.fight.sides
@@ -122,7 +122,7 @@ def outlook(
     win = dict(zip(sides, np.clip(now, 0, 1).tolist(), strict=True))
     if fights is None:
         return Outlook("exact", win, choices, best)
-    if plays_best(state.fight):
+    if exact.plays_best(state.fight):
         notes.append("In a sample, those who play best keep to the default tactics.")
     return Outlook("sample", win, choices, best, close, fights, seed, " ".join(notes) or None)
 
@@ -144,5 +144,5 @@ def best_choice(state: State) -> tuple[str, ...]:
         raise TooLargeError('tactics "best" needs exactly two sides')
     options = [option for play in plays for option in play]
     values = iter(Tree(_after(state, options), _BEST_SECONDS).values())
-    sign = 1 if fight.fighters[asked.fighter].side == fight.sides[0] else -1
+    sign = exact.sign(fight, asked.fighter)
     return plays[first_best([sign * sum(next(values) for _ in play) / len(play) for play in plays])]

@@ -8,7 +8,7 @@ import numpy as np
 
 from buckler.analysis.fight import exact
 from buckler.engine.play import Decision, End, State
-from buckler.fast import fast_path
+from buckler.fast.quickest import Quickest
 from buckler.games import game_of
 from buckler.jit import Array
 from buckler.solver.budget import Budget, too_large
@@ -39,6 +39,7 @@ class Tree:
         if len(self.fight.fighters) > MOST_FIGHTERS:
             raise too_large()
         self.game = game = game_of(self.fight.rules)
+        path = Quickest(self.fight.rules)
         self.forks: dict[Any, _Fork] = {}
         self.rests: dict[Any, int] = {}
         self.ends: dict[Any, Array] = {}
@@ -53,14 +54,11 @@ class Tree:
                 self.ends[state] = np.array(
                     [side == asked.winner for side in self.fight.sides], float
                 )
-            elif fast_path(self.fight.rules).can_solve(state):
+            elif path.can_solve(state):
                 self.rests[state] = len(self.rests)
             else:
-                ways, sign = ways_on(game, state, asked), 1
-                if isinstance(asked, Decision):
-                    sign = (
-                        1 if self.fight.fighters[asked.fighter].side == self.fight.sides[0] else -1
-                    )
+                ways = ways_on(game, state, asked)
+                sign = exact.sign(self.fight, asked.fighter) if isinstance(asked, Decision) else 1
                 budget.spend(sum(map(len, ways)) / _ANSWERS_A_SECOND)
                 self.forks[state] = _Fork([self._after(state, answers) for answers in ways], sign)
                 waiting.extend(after for way in self.forks[state].ways for after in way)

@@ -7,12 +7,12 @@ from buckler.engine.play import NO_WORD
 from buckler.fast.iconoclast.graph import duel_graph
 from buckler.fast.iconoclast.sample import sample
 from buckler.fast.iconoclast.tables import Brawl, Opening, brawl, opening, own_copy
-from buckler.games.iconoclast.state import State, first_state
+from buckler.games.iconoclast.state import State
 from buckler.jit.sampling import Run, Sampler
 from buckler.solver.budget import Progress
 from buckler.solver.model import Graph
 
-__all__ = ["can_sample", "can_solve", "first_state", "graph", "samplers"]
+__all__ = ["can_sample", "can_solve", "graph", "samplers"]
 
 
 def can_solve(state: State) -> bool:

@@ -17,11 +17,10 @@ from buckler.fast.tft.moments import FIGHTER, USED, Moments
 from buckler.fast.tft.records import Tables
 from buckler.fast.tft.sample import Start, sample
 from buckler.fast.tft.tables import Cast, tables
-from buckler.games.tft import state as machine_state
 from buckler.games.tft import tactics
 from buckler.games.tft.combatant import Combatant
 from buckler.games.tft.lab import situation
-from buckler.games.tft.schema import Fighter, Rules, require_playable
+from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.state import State
 from buckler.jit import Array
 from buckler.jit.sampling import Run, Sampler, private
@@ -35,11 +34,6 @@ _EDGES_A_NODE = 12
 _BYTES_A_NODE = 1_000
 _MOST_NODES = 1 << (limits.EXACT_BYTES // _BYTES_A_NODE).bit_length() - 1
 _HARMLESS_PAIRS = 1021
-
-
-def first_state(fight: Fight[Rules, Fighter]) -> State:
-    require_playable(fight.rules)
-    return machine_state.first_state(fight)
 
 
 def can_solve(state: State) -> bool:

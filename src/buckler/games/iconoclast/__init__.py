@@ -10,10 +10,10 @@ from buckler.games.iconoclast.table import board, form, referee, stored
 ICONOCLAST = Game(
     "iconoclast",
     "Iconoclast",
-    Path(__file__).parent / "rules",
     schema,
     machine,
     tactics,
+    rules_folder=Path(__file__).parent / "rules",
     odds=odds,
     referee=referee,
     board=board,

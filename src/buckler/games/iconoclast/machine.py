@@ -23,7 +23,8 @@ from buckler.games.iconoclast import blows, exchange
 from buckler.games.iconoclast.blows import ABSORB, REACTIONS
 from buckler.games.iconoclast.reaction import plight
 from buckler.games.iconoclast.schema import Fighter, Rules
-from buckler.games.iconoclast.state import State, Strike, check_goal, first_state
+from buckler.games.iconoclast.state import State, Strike, check_goal
+from buckler.games.iconoclast.state import first_state as first_state
 
 
 def start(fight: Fight[Rules, Fighter]) -> Step[State]:

@@ -1,6 +1,6 @@
 """Iconoclast's rules and fighters as files state them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -25,8 +25,6 @@ from buckler.engine.schema import (
     read_limit,
 )
 from buckler.words import fold, quoted
-
-HAS_APPROACH = False
 
 SeveralBlows = Literal["total", "each"]
 Tactics = Literal["auto", "absorb", "dodge", "deflect", "best"]
@@ -119,14 +117,6 @@ def equip(rules: Rules, fighter: Document) -> tuple[Document, list[Complaint]]:
     return fighter, complaints
 
 
-def faults(rules: Rules, fighter: Fighter) -> Iterator[Complaint]:
-    return iter(())
-
-
-def rule_faults(rules: Rules) -> Iterator[Complaint]:
-    return iter(())
-
-
 def warnings(fight: Fight[Rules, Fighter]) -> Iterator[str]:
     shooters = {it.side for it in fight.fighters if it.weapon.ranged}
     for fighter in fight.fighters:
@@ -171,11 +161,3 @@ def unused(fight: Fight[Rules, Fighter]) -> dict[str, str]:
     if all(it.opening_beat <= 3 for it in fight.fighters):
         reasons["react_before_first_beat"] = "nobody's first beat is later than 3"
     return reasons
-
-
-def idle(rules: Rules, stated: Iterable[str]) -> list[str]:
-    return []
-
-
-def require_playable(rules: Rules) -> None:
-    """Whole fights can be fought under all Iconoclast rules."""

@@ -10,10 +10,10 @@ from buckler.games.tft.table import board, form, referee, stored
 TFT = Game(
     "tft",
     "The Fantasy Trip",
-    Path(__file__).parent / "rules",
     schema,
     machine,
     tactics,
+    rules_folder=Path(__file__).parent / "rules",
     odds=odds,
     referee=referee,
     board=board,

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import get_args
 
 from buckler import limits
 from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
 from buckler.errors import IllegalError
 from buckler.games.tft.body import weapon_name
 from buckler.games.tft.combatant import Combatant
-from buckler.games.tft.schema import NONE, Fighter, Rules, Tactics, Weapon, equip, faults
+from buckler.games.tft.schema import NONE, Fighter, Rules, Weapon, equip, faults
 from buckler.words import quoted
 
 SHEET = ("st", "dx", "weapon", "shield", "armor")
-HABITS: tuple[str, ...] = tuple(name for name in get_args(Tactics) if name != "best")
 LAYOUT = Layout(
     HEALTH,
     FOE_HEALTH,

@@ -25,7 +25,8 @@ from buckler.games.tft.combatant import Combatant, stage_in
 from buckler.games.tft.effects import EFFECTS, new_round
 from buckler.games.tft.exchange import FOUR_DICE, THREE_DICE, StockRoll, procedure
 from buckler.games.tft.schema import Fighter, Rules, require_playable
-from buckler.games.tft.state import State, check_goal, first_state
+from buckler.games.tft.state import State, check_goal
+from buckler.games.tft.state import first_state as first_state
 
 
 def start(fight: Fight[Rules, Fighter]) -> Step[State]:

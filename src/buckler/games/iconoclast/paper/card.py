@@ -8,8 +8,6 @@ from buckler.games.iconoclast.blows import BEATS, DEFLECT, DODGE
 from buckler.games.iconoclast.schema import FIST, Fighter, Rules
 from buckler.games.iconoclast.state import cost, has_beat
 
-COMPARED = ("iconoclast",)
-
 _BEATS = range(1, BEATS + 1)
 _HIGH_PA = 99
 

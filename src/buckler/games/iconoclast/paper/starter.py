@@ -27,9 +27,5 @@ weapon = { name = "pistol", multiplier = 8, ranged = true, deflects = false }
 """
 
 
-def tables(rules: Rules) -> str:
-    return ""
-
-
 def words(rules: Rules) -> dict[str, list[str]]:
     return {"weapon": ["fist", "none"]} | {slot: ["none"] for slot in ("shield", "armor", "cover")}

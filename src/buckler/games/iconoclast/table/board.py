@@ -8,8 +8,8 @@ from typing import Any
 
 from buckler.dice import rough_percent
 from buckler.engine import targeting
+from buckler.engine.board import Card, Choice, Fighters, attack_choice, other_choice
 from buckler.engine.play import ATTACK, NO_WORD, Check, Decision, Roll, Word, total, working
-from buckler.engine.referee import Card, Choice, Fighters, attack_choice, other_choice
 from buckler.engine.schema import Document
 from buckler.games.iconoclast import blows, exchange, machine
 from buckler.games.iconoclast.blows import ABSORB, BEATS, DEFLECT, NEVER_WEARS, REACTIONS

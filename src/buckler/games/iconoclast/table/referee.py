@@ -12,12 +12,8 @@ from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import ABSORB, BEATS, NEVER_WEARS
 from buckler.games.iconoclast.reaction import plight
 from buckler.games.iconoclast.schema import Fighter, Rules
-from buckler.games.iconoclast.state import Blow, Guard, State, Wear
-from buckler.games.iconoclast.state import Body as Body
-from buckler.games.iconoclast.state import first_state as first_state
-from buckler.games.iconoclast.state import fresh_body as fresh_body
+from buckler.games.iconoclast.state import Blow, Body, Guard, State, Wear, fresh_body
 
-FIXED = ()
 CLOCK = ("round", "beat")
 DICE_MEAN = "dodge"
 
@@ -34,10 +30,6 @@ class Condition(Model):
     shield_left: Limit = Field(description="Capacity left, or none if it never wears.")
     armor_left: Limit = Field(description="Capacity left, or none if it never wears.")
     cover_left: Limit = Field(description="Capacity left, or none if it never wears.")
-
-
-def rolls_defense(rules: Rules) -> bool:
-    return True
 
 
 def condition(state: State, fighter: int) -> Condition:

@@ -6,16 +6,9 @@ from typing import Any
 
 from buckler.dice import rough_percent
 from buckler.engine import targeting
+from buckler.engine.board import Card, Choice, Fighters, attack_choice, attack_json, other_choice
 from buckler.engine.odds import Pairing, chance_of
 from buckler.engine.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
-from buckler.engine.referee import (
-    Card,
-    Choice,
-    Fighters,
-    attack_choice,
-    attack_json,
-    other_choice,
-)
 from buckler.engine.schema import Document
 from buckler.games.tft import attack, machine
 from buckler.games.tft.actions import ACTIONS
@@ -109,11 +102,6 @@ def drawing(
             else None,
         }
     }
-
-
-def as_known(state: State, asked: Decision | Roll, known: Fighters) -> tuple[State, str]:
-    """No roll here is made against a foe's number."""
-    return state, ""
 
 
 def _approach(state: State) -> str:

@@ -10,18 +10,13 @@ from buckler.engine.referee import MOST_DAMAGE, Points, among, damage_event
 from buckler.engine.schema import WHOLE, Amount, Flag, Model, one_of
 from buckler.errors import IllegalError
 from buckler.games.tft import attack
-from buckler.games.tft.body import Body as Body
-from buckler.games.tft.body import Place
-from buckler.games.tft.body import fresh_body as fresh_body
+from buckler.games.tft.body import Body, Place, fresh_body
 from buckler.games.tft.combatant import Threat
 from buckler.games.tft.effects import EFFECTS, damage_through
 from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.state import State
-from buckler.games.tft.state import first_state as first_state
 
 FIXED = ("hits",)
-CLOCK = ("round",)
-DICE_MEAN = None
 
 Where = Annotated[Place, one_of("place", Place, dropped="ground", broken="gone")]
 Reload = Annotated[int, Field(ge=0, le=limits.RELOAD), WHOLE]
