@@ -1,13 +1,14 @@
 """What a game gets that is only a schema, a machine and tactics."""
 
+import asyncio
 import io
 import json
 import sys
 from fractions import Fraction
 
+import httpx
 import numpy as np
 import pytest
-from fastapi.testclient import TestClient
 from toy import CUDGELS
 
 import buckler
@@ -94,10 +95,10 @@ def test_an_export_with_a_faulty_state_is_refused(cudgels, turn):
 
 def test_best_parries_only_where_it_pays(cudgels):
     def score(tactics):
-        fight = cudgels({"parry_bonus": 2}, Ann={"tactics": tactics})
+        fight = cudgels({"parry_bonus": 1}, Ann={"tactics": tactics})
         return buckler.analyze(fight, method="exact").score["Ann"]
 
-    assert score("best") > max(score("take"), score("parry")) + 0.001
+    assert score("best") > max(score("take"), score("parry")) + 0.01
 
 
 def test_an_outlook_is_the_same_exact_and_sampled(cudgels):
@@ -186,11 +187,21 @@ def test_it_is_played_in_the_terminal(command):
 
 
 def test_it_is_played_over_http(cudgels):
-    with TestClient(create_app(), base_url="http://127.0.0.1") as http:
-        made = http.post("/api/encounters", json={"fight": fight_text(cudgels()), "seed": 1})
-        assert made.is_success, made.text
-        address = f"/api/encounters/{made.json()['id']}"
-        state = http.post(f"{address}/steps", json={"answer": "attack"}).json()
-        assert [it["id"] for it in state["pending"]["options"]] == ["take", "parry"]
-        assert http.post(f"{address}/undo").json()["pending"] == made.json()["pending"]
-        assert http.get(f"{address}/form").json()["game"] == "cudgels"
+    async def play(transport):
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as http:
+            made = await http.post("/api/encounters", json={"fight": fight_text(cudgels())})
+            address = f"/api/encounters/{made.json()['id']}"
+            attacked = await http.post(f"{address}/steps", json={"answer": "attack"})
+            return (
+                made,
+                attacked,
+                await http.post(f"{address}/undo"),
+                await http.get(f"{address}/form"),
+            )
+
+    made, attacked, undone, form = (
+        it.json() for it in asyncio.run(play(httpx.ASGITransport(create_app())))
+    )
+    assert [it["id"] for it in attacked["pending"]["options"]] == ["take", "parry"]
+    assert undone["pending"] == made["pending"]
+    assert [it["path"] for it in form["fighter"] if it["main"]][-2:] == [["grit"], ["skill"]]
