@@ -76,35 +76,7 @@ class Tree:
             self.solver = exact.solver_from(list(self.rests), self.seconds)
             at_rest = self.solver.values(exact.payoffs(self.fight), self.solver.optimizes)
             worth |= zip(self.rests, at_rest.tolist(), strict=True)
-
-        def value(state: Any) -> float:
-            if state not in worth:
-                ways, sign = self.forks[state]
-                means = [
-                    sum(chance * value(after) for after, chance in way.items()) for way in ways
-                ]
-                self.taken[state] = first_best([sign * mean for mean in means])
-                worth[state] = means[self.taken[state]]
-            return worth[state]
-
-        return [value(start) for start in self.starts]
-
-    def leaves(self) -> list[dict[Any, float]]:
-        """For each start, the chance of each state at which the tree stops."""
-        found: dict[Any, dict[Any, float]] = {}
-
-        def below(state: Any) -> dict[Any, float]:
-            if state not in self.forks:
-                return {state: 1.0}
-            if state not in found:
-                merged: defaultdict[Any, float] = defaultdict(float)
-                found[state] = merged
-                for after, chance in self.forks[state].ways[self.taken.get(state, 0)].items():
-                    for leaf, share in below(after).items():
-                        merged[leaf] += chance * share
-            return found[state]
-
-        return [below(start) for start in self.starts]
+        return [self._mean(start, worth) for start in self.starts]
 
     def exact_wins(self) -> Array:
         """Each side's chance to win, by start."""
@@ -116,6 +88,17 @@ class Tree:
                 self.solver.values((winners == side) * 1.0) for side in range(len(self.fight.sides))
             ]
             wins |= zip(self.rests, np.array(by_side).T, strict=True)
-        return np.array(
-            [sum(chance * wins[leaf] for leaf, chance in it.items()) for it in self.leaves()]
-        )
+        return np.array([self._mean(start, wins) for start in self.starts])
+
+    def _mean(self, state: Any, known: dict[Any, Any]) -> Any:
+        """The mean of what is `known` where the tree stops. The first asking picks the ways."""
+        if state not in known:
+            ways, sign = self.forks[state]
+            means = [
+                sum(chance * self._mean(after, known) for after, chance in way.items())
+                for way in ways
+            ]
+            if state not in self.taken:
+                self.taken[state] = first_best([sign * mean for mean in means])
+            known[state] = means[self.taken[state]]
+        return known[state]
