@@ -191,11 +191,11 @@ def test_it_is_played_over_http(cudgels):
         async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as http:
             made = await http.post("/api/encounters", json={"fight": fight_text(cudgels())})
             address = f"/api/encounters/{made.json()['id']}"
-            attacked = await http.post(f"{address}/steps", json={"answer": "attack", "revision": 0})
+            attacked = await http.post(f"{address}/steps", json={"answer": "attack", "revision": 1})
             return (
                 made,
                 attacked,
-                await http.post(f"{address}/undo", json={"revision": 1}),
+                await http.post(f"{address}/undo", json={"revision": 2}),
                 await http.get(f"{address}/form"),
             )
 
