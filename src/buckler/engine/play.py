@@ -273,32 +273,12 @@ def plain_event(kind: str, text: str, *fighters: int) -> Event:
     return Event(kind, fighters, text, text)
 
 
-def other_event(name: str, fighter: int, word: Word) -> Event:
-    """A turn spent on something that the rules do not cover."""
-    seen = f"{name} does something else."
-    return Event("other", (fighter,), f"{name}: {word.note}" if word.note else seen, seen)
-
-
 def roll_event(text: str, fighter: int, foe: int, data: Mapping[str, str] | None = None) -> Event:
     """A roll whose arithmetic is all the first fighter's."""
     return Event("roll", (fighter, foe), text, data=data, own=text)
 
 
-def check_event(name: str, fighter: int, throw: Throw, terms: list[Term], success: bool) -> Event:
-    result = "succeeds" if success else "fails"
-    text = f"{name} rolls {throw} against {working(terms)} and {result}."
-    return Event("check", (fighter,), text, f"{name} {result}.")
-
-
-Played = TypeVar("Played", bound=State)
-
-
-def log_cost(state: Played, fighter: int, cost: int, log: list[Event]) -> Played:
-    """Log the health that the action `other` has just cost a fighter."""
-    name, health = state.fight.fighters[fighter].name, state.bodies[fighter].health
-    if cost:
-        text = f"{name} pays {cost} for it: health {health + cost} to {health}."
-        log.append(Event("cost", (fighter,), text))
-    if not state.up(fighter):
-        log.append(plain_event("down", f"{name} is down.", fighter))
-    return state
+def draw_lot(state: Any, fighter: int, log: list[Event]) -> Any:
+    """The state in which the lot has made him the `actor`."""
+    log.append(Event("lot", (fighter,), f"{state.name(fighter)} wins the tie by lot."))
+    return state._replace(actor=fighter)

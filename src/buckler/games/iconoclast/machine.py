@@ -1,21 +1,19 @@
 """An Iconoclast fight as a state machine: the beats, who goes in each, and when it ends."""
 
-from buckler.dice import D100, Throw
+from buckler.dice import D100, Dice, Throw
 from buckler.engine import play, targeting
+from buckler.engine.other import Other
 from buckler.engine.play import (
     ATTACK,
     NO_WORD,
     Answer,
-    Check,
     Decision,
     End,
     Event,
     Lot,
     Pending,
-    Roll,
     Step,
     Word,
-    total,
 )
 from buckler.engine.schema import Fight
 from buckler.errors import IllegalError
@@ -39,8 +37,8 @@ def pending(state: State) -> Pending:
         return exchange.strike_prompt(state, state.strike)
     if state.guard:
         return exchange.guard_prompt(state, state.guard)
-    if check := state.check:
-        return Roll(check.fighter, "check", D100, goal=total(check_goal(state, check)))
+    if state.check:
+        return OTHER.prompt(state, state.check)
     first = _next_to_go(state)
     if len(first) > 1:
         return Lot(first)
@@ -62,8 +60,7 @@ def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
     log: list[Event] = []
     if isinstance(asked, Lot):
         assert isinstance(answer, int)
-        log.append(Event("lot", (answer,), f"{state.name(answer)} wins the tie by lot."))
-        state = state._replace(actor=answer)
+        state = play.draw_lot(state, answer, log)
     elif isinstance(answer, Throw):
         # A riposte is never declared, so the referee's word on it comes with its roll.
         if (strike := state.strike) and strike.riposte and not strike.damage:
@@ -76,7 +73,7 @@ def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
         elif state.guard:
             state = exchange.roll_guard(state, state.guard, answer, word.modifier, log)
         elif state.check:
-            state = _roll_check(state, state.check, answer, word.modifier, log)
+            state = OTHER.roll(state, state.check, answer, word.modifier, log)
     elif answer in REACTIONS:
         word.only(("cost",) if answer == "absorb" else ("cost", "modifier"), str(answer))
         state = exchange.react(state, asked.fighter, REACTIONS.index(answer), word, log)
@@ -190,26 +187,16 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
         strike = Strike(fighter, targeting.target_of(state, option), word)
         return exchange.declare(state, strike, log)
     if option == "other":
-        if word.check_dice:
-            raise IllegalError("a check here is always one d100; make it harder with a modifier")
-        word.only(play.OTHER_WORDS, option)
-        log.append(play.other_event(name, fighter, word))
-        check = Check(fighter, word)
-        return state._replace(check=check) if word.check else _finish_other(state, check, log)
+        return OTHER.declare(state, fighter, word, log)
     word.only((), option)
     log.append(play.plain_event(option, f"{name} waits.", fighter))
     return exchange.end_turn(state, fighter)
 
 
-def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: list[Event]) -> State:
-    terms = [*check_goal(state, check), ("modifier", modifier)]
-    success = throw.total <= total(terms)
-    log.append(play.check_event(state.name(check.fighter), check.fighter, throw, terms, success))
-    return _finish_other(state, check, log)
+def _check_dice(word: Word) -> Dice:
+    if word.check_dice:
+        raise IllegalError("a check here is always one d100; make it harder with a modifier")
+    return D100
 
 
-def _finish_other(state: State, check: Check, log: list[Event]) -> State:
-    fighter, cost = check.fighter, check.word.health_cost
-    body = state.bodies[fighter]
-    state = state.with_body(fighter, body._replace(health=body.health - cost))
-    return play.log_cost(exchange.end_turn(state, fighter), fighter, cost, log)
+OTHER = Other(_check_dice, check_goal, exchange.end_turn)

@@ -2,20 +2,18 @@
 
 from buckler.dice import Dice, Throw
 from buckler.engine import play, targeting
+from buckler.engine.other import Other
 from buckler.engine.play import (
     ATTACK,
     NO_WORD,
     Answer,
-    Check,
     Decision,
     End,
     Event,
     Lot,
     Pending,
-    Roll,
     Step,
     Word,
-    total,
 )
 from buckler.engine.schema import Fight
 from buckler.games.tft import attack
@@ -40,10 +38,8 @@ def pending(state: State) -> Pending:
         return play.ending(state)
     if state.attack:
         return attack.prompt(state, state.attack)
-    if check := state.check:
-        return Roll(
-            check.fighter, "check", _check_dice(check), goal=total(check_goal(state, check))
-        )
+    if state.check:
+        return OTHER.prompt(state, state.check)
     first = _next_to_act(state)
     if len(first) > 1:
         return Lot(first)
@@ -63,14 +59,13 @@ def apply(state: State, answer: Answer, word: Word = NO_WORD) -> Step[State]:
     log: list[Event] = []
     if isinstance(asked, Lot):
         assert isinstance(answer, int)
-        log.append(Event("lot", (answer,), f"{state.name(answer)} wins the tie by lot."))
-        state = state._replace(actor=answer)
+        state = play.draw_lot(state, answer, log)
     elif isinstance(answer, Throw):
         word.only(("modifier",), "a roll")
         if state.attack:
             state = attack.roll(state, state.attack, answer, word.modifier, log)
         elif state.check:
-            state = _roll_check(state, state.check, answer, word.modifier, log)
+            state = OTHER.roll(state, state.check, answer, word.modifier, log)
     elif state.attack:
         word.only((), str(answer))
         state = attack.choose(state, state.attack, str(answer), log)
@@ -139,11 +134,7 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
         word.only(play.ATTACK_WORDS, "an attack")
         return attack.declare(state, fighter, targeting.target_of(state, option), word, log)
     if option == "other":
-        word.only((*play.OTHER_WORDS, "check_dice"), option)
-        log.append(play.other_event(sheet.name, fighter, word))
-        check = Check(fighter, word)
-        rolled = word.check or word.check_dice
-        return state._replace(check=check) if rolled else _finish_other(state, check, log)
+        return OTHER.declare(state, fighter, word, log)
     word.only((), option)
     state = attack.end_turn(state, fighter, option)
     weapon = weapon_name(sheet, state.bodies[fighter])
@@ -152,8 +143,8 @@ def _act(state: State, fighter: int, option: str, word: Word, log: list[Event]) 
     return state
 
 
-def _check_dice(check: Check) -> Dice:
-    return Dice(check.word.check_dice) if check.word.check_dice else THREE_DICE
+def _check_dice(word: Word) -> Dice:
+    return Dice(word.check_dice) if word.check_dice else THREE_DICE
 
 
 def _passes(state: State, dice: Dice, rolled: int, dx: int) -> bool:
@@ -166,17 +157,8 @@ def _passes(state: State, dice: Dice, rolled: int, dx: int) -> bool:
     return rolled <= dx
 
 
-def _roll_check(state: State, check: Check, throw: Throw, modifier: int, log: list[Event]) -> State:
-    terms = [*check_goal(state, check), ("modifier", modifier)]
-    success = _passes(state, _check_dice(check), throw.total, total(terms))
-    log.append(play.check_event(state.name(check.fighter), check.fighter, throw, terms, success))
-    return _finish_other(state, check, log)
+def _end_other(state: State, fighter: int) -> State:
+    return attack.end_turn(state, fighter, "wait")
 
 
-def _finish_other(state: State, check: Check, log: list[Event]) -> State:
-    # Effort is no blow: it does not count toward a stun or a fall.
-    fighter, cost = check.fighter, check.word.health_cost
-    state = attack.end_turn(state, fighter, "wait")
-    body = state.bodies[fighter]
-    state = state.with_body(fighter, body._replace(health=body.health - cost))
-    return play.log_cost(state, fighter, cost, log)
+OTHER = Other(_check_dice, check_goal, _end_other, _passes)
