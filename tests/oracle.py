@@ -44,7 +44,7 @@ class Oracle:
 
     def __init__(self, fight, start=None, most_answers=MOST_ANSWERS):
         self.fight, game = fight, game_of(fight.rules)
-        start = start or game.machine.start(fight)[0]
+        start = start or game.start(fight)[0]
         last_round = max(fight.approach, start.round) + 2
         self.first_round, self.states, numbers = start.round, [start], {start: 0}
         self.asked, self.owners, edges = [], [], defaultdict(float)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from buckler.analysis.fight.analyze import analyze
+    from buckler.analysis.fight.attacks import fight_odds, odds, odds_table
     from buckler.analysis.fight.compare import compare
-    from buckler.analysis.fight.odds import fight_odds, odds, odds_table
     from buckler.analysis.fight.outlook import Outlook, outlook
     from buckler.analysis.fight.results import Analysis, Comparison
     from buckler.analysis.jobs.cluster import ClusterError, cluster
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from buckler.analysis.studies.advise import Advice, advise
     from buckler.analysis.studies.sweep import Sweep, sweep
     from buckler.analysis.studies.tournament import Tournament, tournament
-    from buckler.engine.odds import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
+    from buckler.engine.chances import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
     from buckler.engine.schema import Fight
     from buckler.errors import (
         AmbiguousError,
@@ -50,7 +50,7 @@ _HOMES = {
     "analysis.jobs.cluster": "ClusterError cluster",
     "analysis.fight.compare": "compare",
     "analysis.jobs.running": "WorkersLostError",
-    "analysis.fight.odds": "fight_odds odds odds_table",
+    "analysis.fight.attacks": "fight_odds odds odds_table",
     "analysis.fight.outlook": "Outlook outlook",
     "analysis.fight.results": "Analysis Comparison",
     "analysis.studies.sweep": "Sweep sweep",
@@ -62,7 +62,7 @@ _HOMES = {
     "files.rules": "load_rules parse_rules rules_names",
     "files.starters": "fight_starter rules_starter",
     "files.writing": "fight_text rules_text",
-    "engine.odds": "ExchangeOdds FightOdds OddsTable ReactionOdds",
+    "engine.chances": "ExchangeOdds FightOdds OddsTable ReactionOdds",
     "engine.schema": "Fight",
     "reports.card": "anydice_program rules_card",
     "reports.log": "log_text",

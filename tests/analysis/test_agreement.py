@@ -109,7 +109,7 @@ def test_sampler_agrees_with_the_solver(kind, data):
 @given(st.sampled_from(["ABB", "ABC"]).flatmap(lambda it: iconoclast_fights(it, health=1)))
 def test_iconoclast_parties_agree(fight):
     expected = oracle_for(fight).figures()
-    start = game_of(fight.rules).machine.start(fight)[0]
+    start = game_of(fight.rules).start(fight)[0]
     solved = exact.exact_analysis(fight, Solver(enumerated_graph([start], 60), 3))
     assert_figures(solved, expected)
     sample = buckler.analyze(fight, method="sample", fights=FIGHTS, seed=1, threads=1)
@@ -132,7 +132,7 @@ MODIFIERS = st.builds(
 def test_outlook_from_mid_fight_agrees_with_the_machine(kind, data, modifiers, steps, seed):
     fight = data.draw(FIXED_FIGHTS[kind])
     machine, random = game_of(fight.rules).machine, Random(seed)
-    state = machine.start(fight)[0]._replace(modifiers=tuple(modifiers))
+    state = game_of(fight.rules).start(fight)[0]._replace(modifiers=tuple(modifiers))
     for _ in range(steps):
         if not isinstance(machine.pending(state), End):
             state = step_at_random(state, random)

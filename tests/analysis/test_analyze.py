@@ -193,7 +193,7 @@ def test_auto_stays_close_to_best():
 def test_best_at_the_table_takes_the_option_that_scores_most():
     fight = case("ico-best")
     machine = game_of(fight.rules).machine
-    state = machine.start(fight)[0]
+    state = game_of(fight.rules).start(fight)[0]
     for answer in ("attack:Terek", Throw(45)):
         state = machine.apply(state, answer)[0]
     seen = outlook(state)
@@ -207,7 +207,7 @@ def test_best_at_the_table_takes_the_option_that_scores_most():
 
 def test_outlook_knows_when_a_modifier_ends():
     fight = case("tft-block")
-    state = game_of(fight.rules).machine.start(fight)[0]
+    state = game_of(fight.rules).start(fight)[0]
     brief, lasting = (
         outlook(state._replace(modifiers=(Modifier("blind", -6, fighters=(0,), last_round=last),)))
         for last in (1, None)

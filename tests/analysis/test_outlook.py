@@ -17,7 +17,7 @@ DARK = Modifier("dark", -2, last_round=3)
 
 
 def started(fight, *modifiers):
-    return game_of(fight.rules).machine.start(fight)[0]._replace(modifiers=modifiers)
+    return game_of(fight.rules).start(fight)[0]._replace(modifiers=modifiers)
 
 
 def crowd(name, times, **fields):

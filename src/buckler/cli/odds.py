@@ -53,7 +53,7 @@ def command(
       buckler odds --rules iconoclast --damage 20 --defense 30
       buckler odds wolves
     """
-    from buckler.analysis.fight.odds import fight_odds, odds_table
+    from buckler.analysis.fight.attacks import fight_odds, odds_table
 
     output = Output(json, format, chart, report, csv)
     asked = {"attack": attack, "defense": defense, "damage": damage}

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from buckler.dice import chance_json, rough_percent
-from buckler.engine.odds import HITS, Pairing, chance_of
+from buckler.engine.chances import HITS, Pairing, chance_of
 from buckler.engine.part import Part
 from buckler.engine.play import ATTACK, ATTACK_WORDS, OTHER_WORDS, Decision, Roll
 from buckler.engine.schema import Document

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from buckler.engine.odds import Question
+from buckler.engine.chances import Question
 from buckler.engine.part import Part
 from buckler.engine.schema import BaseFighter
 

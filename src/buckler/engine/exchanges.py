@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from buckler import limits
-from buckler.engine.odds import OUTCOMES, ExchangeOdds, Pairing, Question, ReactionOdds
+from buckler.engine.chances import OUTCOMES, ExchangeOdds, Pairing, Question, ReactionOdds
 from buckler.engine.part import Part
 from buckler.engine.play import ATTACK, Decision, End, Lot, Roll
 from buckler.engine.schema import Fight

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from buckler.analysis.fight.odds import odds, odds_table
+from buckler.analysis.fight.attacks import odds, odds_table
 from buckler.engine.schema import BaseRules
 from buckler.files.arguments import expect
 from buckler.files.labels import rules_label

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from buckler.engine.odds import (
+from buckler.engine.chances import (
     FUMBLES,
     HITS,
     OUTCOMES,

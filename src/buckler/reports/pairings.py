@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import count, pairwise
 
-from buckler.engine.odds import HITS, FightOdds, Pairing, chance_of
+from buckler.engine.chances import HITS, FightOdds, Pairing, chance_of
 from buckler.files.labels import rules_label
 from buckler.reports.document import Block, Chart, Heading, Heat, Report, Table, Text, Tile
 from buckler.reports.figures import amount, listed, percent

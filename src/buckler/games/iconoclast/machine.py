@@ -15,19 +15,12 @@ from buckler.engine.play import (
     Step,
     Word,
 )
-from buckler.engine.schema import Fight
 from buckler.errors import IllegalError
 from buckler.games.iconoclast import blows, exchange
 from buckler.games.iconoclast.blows import ABSORB, REACTIONS
 from buckler.games.iconoclast.reaction import plight
-from buckler.games.iconoclast.schema import Fighter, Rules
 from buckler.games.iconoclast.state import State, Strike, check_goal
 from buckler.games.iconoclast.state import first_state as first_state
-
-
-def start(fight: Fight[Rules, Fighter]) -> Step[State]:
-    log = [play.round_event(1)]
-    return settle(first_state(fight), log), log
 
 
 def pending(state: State) -> Pending:

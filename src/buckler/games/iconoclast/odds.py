@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from math import prod
 
-from buckler.engine.odds import Pairing, Question, Reaction, ReactionOdds
+from buckler.engine.chances import Pairing, Question, Reaction, ReactionOdds
 from buckler.engine.play import total
 from buckler.engine.schema import Fight
 from buckler.errors import IllegalError

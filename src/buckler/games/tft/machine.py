@@ -15,22 +15,14 @@ from buckler.engine.play import (
     Step,
     Word,
 )
-from buckler.engine.schema import Fight
 from buckler.games.tft import attack
 from buckler.games.tft.actions import ACTIONS, allowed, has_turn
 from buckler.games.tft.body import arms_of, weapon_name
 from buckler.games.tft.combatant import Combatant, stage_in
 from buckler.games.tft.effects import EFFECTS, new_round
 from buckler.games.tft.exchange import FOUR_DICE, THREE_DICE, StockRoll, procedure
-from buckler.games.tft.schema import Fighter, Rules, require_playable
 from buckler.games.tft.state import State, check_goal
 from buckler.games.tft.state import first_state as first_state
-
-
-def start(fight: Fight[Rules, Fighter]) -> Step[State]:
-    require_playable(fight.rules)
-    log = [play.round_event(1)]
-    return settle(first_state(fight), log), log
 
 
 def pending(state: State) -> Pending:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from buckler.dice import Dice
-from buckler.engine.odds import ExchangeOdds, Pairing, Question
+from buckler.engine.chances import ExchangeOdds, Pairing, Question
 from buckler.engine.play import total
 from buckler.engine.schema import Fight
 from buckler.errors import IllegalError

@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from buckler.analysis.fight.results import Analysis, Progress, wilson
-from buckler.engine.odds import OUTCOMES, Pairing
+from buckler.engine.chances import OUTCOMES, Pairing
 from buckler.engine.schema import Fight
 from buckler.errors import TooLargeError
 from buckler.games import game_of

@@ -1,6 +1,6 @@
 """The reactions to one Iconoclast blow as an AnyDice program."""
 
-from buckler.engine.odds import Question
+from buckler.engine.chances import Question
 from buckler.games.iconoclast.schema import Rules
 
 _REACTIONS = """\

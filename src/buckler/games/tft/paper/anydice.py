@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from buckler.dice import Dice
-from buckler.engine.odds import Question
+from buckler.engine.chances import Question
 from buckler.games.tft.effects import EFFECTS
 from buckler.games.tft.exchange import Exchange, Grading, Level, procedure
 from buckler.games.tft.odds import asked_about

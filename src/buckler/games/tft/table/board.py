@@ -7,7 +7,7 @@ from typing import Any
 from buckler.dice import rough_percent
 from buckler.engine import targeting
 from buckler.engine.board import Card, Choice, Fighters, attack_choice, attack_json, other_choice
-from buckler.engine.odds import Pairing, chance_of
+from buckler.engine.chances import Pairing, chance_of
 from buckler.engine.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
 from buckler.engine.schema import Document
 from buckler.games.tft import attack, machine

@@ -1,4 +1,4 @@
-"""Exact odds of single attacks and reactions, in the forms that both games give them."""
+"""The forms that the exact odds of single attacks and reactions are given in."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

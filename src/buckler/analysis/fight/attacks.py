@@ -7,7 +7,14 @@ from math import prod
 from typing import Any
 
 from buckler import limits
-from buckler.engine.odds import ExchangeOdds, FightOdds, OddsTable, Pairing, Question, ReactionOdds
+from buckler.engine.chances import (
+    ExchangeOdds,
+    FightOdds,
+    OddsTable,
+    Pairing,
+    Question,
+    ReactionOdds,
+)
 from buckler.engine.schema import BaseRules
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.arguments import FightLike, each_of, fight_of, flag_of, optional_whole
