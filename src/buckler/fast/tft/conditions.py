@@ -52,15 +52,13 @@ def condition(body: Body, most_blocks: int) -> Body:
 @lru_cache(maxsize=256)
 def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Conditions:
     bodies, numbers = list(starts), {body: number for number, body in enumerate(starts)}
+    arms = arms._replace(most_blocks=setting.most_blocks)
     bearings: dict[Body, int] = {}
     turns: dict[Turn | None, int] = {None: 0}
 
     def number_of(body: Body) -> int:
-        if (number := numbers.get(body)) is None:
-            plain = condition(body, setting.most_blocks) if body.blocks else body
-            number = numbers[body] = numbers.setdefault(plain, len(bodies))
-            if number == len(bodies):
-                bodies.append(plain)
+        if (number := numbers.setdefault(body, len(bodies))) == len(bodies):
+            bodies.append(body)
         return number
 
     changed, bearing_of, plays = [], [], list[list[tuple[int, ...]]]()

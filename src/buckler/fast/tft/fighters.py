@@ -20,6 +20,7 @@ from buckler.jit import Array
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 NO_TURN = -(1 << 30)
+_HABIT = tactics.defenses(())
 _NO_ATTACK = (NOBODY, 0, 0, 0, 0, 0)
 
 
@@ -49,8 +50,8 @@ class Rows(NamedTuple):
     dice: list[Dice]
 
 
-def guard_choices(it: Combatant, threat: Threat, best: bool) -> list[str]:
-    return tactics.defenses(defenses.choices(it, threat) if best else ())
+def guard_choices(it: Combatant, threat: Threat) -> list[str]:
+    return tactics.defenses(defenses.choices(it, threat))
 
 
 @lru_cache(maxsize=4096)
@@ -78,11 +79,12 @@ def rows_of(entrant: Entrant) -> Rows:
         )
 
     def guards(body: Body, threat: Threat) -> list[tuple[int, ...]]:
-        names = guard_choices(Combatant(rules, sheet, body), threat, setting.best)
-        listed: list[tuple[int, ...]] = []
+        it, listed = Combatant(rules, sheet, body), []
+        names = guard_choices(it, threat) if setting.best else _HABIT
         for name in names:
             declare = defenses.DECLARING[name]
-            it = Combatant(rules, sheet, declare(arms, body))
+            if (after := declare(arms, body)) is not it.body:
+                it = Combatant(rules, sheet, after)
             defense = defenses.defense_of(it, threat)
             listed.append(
                 (

@@ -178,5 +178,5 @@ def _describe(
         options = tactics.actions(own.arms, own.body, own.stage)
     else:
         play = rules.plays[stage, conditions[1 - who], now["play"]]
-        options = guard_choices(own, cast.entrants[who].threats[play["threat"]], best=True)
+        options = guard_choices(own, cast.entrants[who].threats[play["threat"]])
     return Choice(who, who, situation("action" if acts else "defend", own, foe), tuple(options))

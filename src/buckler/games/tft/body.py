@@ -53,6 +53,8 @@ class Arms(NamedTuple):
     natural: tuple[bool, ...]
     reload: tuple[int, ...]
     switch: bool
+    most_blocks: int = 1 << 30
+    """Blocks in a round are counted only so far. The fast path counts those that matter."""
 
 
 Change = Callable[[Arms, Body], Body]

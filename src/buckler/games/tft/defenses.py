@@ -14,7 +14,7 @@ def _defend(arms: Arms, body: Body) -> Body:
 
 
 def _count_block(arms: Arms, body: Body) -> Body:
-    return body._replace(blocks=body.blocks + 1)
+    return body._replace(blocks=body.blocks + 1) if body.blocks < arms.most_blocks else body
 
 
 DECLARING: dict[str, Change] = {TAKE: unchanged, DEFEND: _defend}
