@@ -132,7 +132,10 @@ def modifier_terms(modifiers: Iterable[Modifier], fighter: int, roll: str) -> li
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum([amount for _, amount in terms])
+    amounts = 0
+    for _, amount in terms:
+        amounts += amount
+    return amounts
 
 
 def working(terms: Sequence[Term]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from buckler.engine.play import State
 from buckler.engine.targeting import CODES, RANDOM, SPREAD, WEAKEST, appeal
 from buckler.jit import Array, index, inline, inline_rules, record_type, wide
-from buckler.jit.sampling import DRAW, below, private, private_like
+from buckler.jit.sampling import DRAW, Shape, below, private_block
 
 NO_FOE = -1
 GOES_ON = -4
@@ -50,11 +50,13 @@ def members(state: State, down_at: int = 0) -> Array:
     return np.array(rows, MEMBER)
 
 
+def shapes(fighters: int, sides: int) -> tuple[Shape, ...]:
+    """Those of a Crowd's arrays after `first`."""
+    return (fighters, MEMBER), (sides, _SIDE), ((sides, fighters), np.int32), (1, np.int64)
+
+
 def new_crowd(first: Array, sides: Sequence[str]) -> Crowd:
-    claims = private((len(sides), len(first)), np.int32)
-    return Crowd(
-        first, private_like(first), private(len(sides), _SIDE), claims, private(1, np.int64)
-    )
+    return Crowd(first, *private_block(*shapes(len(first), len(sides)))[1])
 
 
 @inline

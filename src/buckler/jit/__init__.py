@@ -13,11 +13,11 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import cgutils, event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 from platformdirs import user_cache_path
 
 from buckler.jit.disk import KernelCache
@@ -80,6 +80,17 @@ def expanded(function: Function) -> Function:
 def routine(function: Function) -> Function:
     """A function for kernels to call that is too large or too rare to copy into each caller."""
     return _helper(function)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_words(typing: Any, into: Any, source: Any) -> Any:
+    """`into[:] = source` for two rows of one size, which numba cannot do without its runtime."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        target, origin = (context.make_array(into)(context, builder, it) for it in arguments)
+        cgutils.raw_memcpy(builder, target.data, origin.data, target.nitems, target.itemsize)
+
+    return numba.types.void(into, source), generate
 
 
 def inline_rules(*functions: Callable[..., Any]) -> None:

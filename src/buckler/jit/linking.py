@@ -1,7 +1,7 @@
 """Compiling a kernel's helpers only as far as a kernel needs them.
 
-numba optimizes each function and makes machine code of it, and then does both again inside every
-caller. Nothing but kernels calls our helpers, so once, in the kernel, is enough.
+numba optimizes each function with all that it calls, makes machine code of it, and does both again
+inside every caller. Nothing but kernels calls our helpers, so once, in the kernel, is enough.
 """
 
 from typing import Any
@@ -11,9 +11,6 @@ from numba.core.compiler import Compiler
 
 
 class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
     def _optimize_final_module(self) -> None:
         self._shared_module = self._final_module.clone()
         for module, linkage in (

@@ -1,12 +1,14 @@
 """What every sampling kernel shares: a stream of random numbers, and the tally that it fills."""
 
 from collections.abc import Callable
+from itertools import accumulate
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from buckler import limits
-from buckler.jit import Array, inline
+from buckler.jit import Array, index, inline, record_type, wide
 
 DRAW, STALEMATE, UNFINISHED = -3, -2, -1
 """Verdicts that are no side's win. They index `Tally.verdicts` from its end."""
@@ -15,7 +17,13 @@ MOST_ROUNDS = limits.ROUNDS
 QUIET_ROUNDS = 16
 """After so many rounds in which nobody was hurt, a kernel asks whether anybody can be."""
 
-_CACHE_LINE = 128
+SURE = 1 << 48
+CHANCE = record_type("f8 chance", "i8 keep", "i4 value alias")
+"""To draw by Walker's method: take any, and `keep` its value so often in SURE, else its `alias`."""
+Shape = tuple[Any, Any]
+"""An array's shape and type."""
+
+_CACHE_LINE = 16
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _MIX_1, _MIX_2 = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
@@ -42,18 +50,39 @@ class Run(NamedTuple):
 Sampler = Callable[[Run], None]
 
 
+def private_block(*shapes: Shape) -> tuple[Array, list[Array]]:
+    """Zeroed scratch for one thread, as a block of words and as arrays of these shapes in it.
+
+    It is padded so that it shares no cache line with another thread's.
+    """
+    sizes = [
+        prod(it if type(it) is tuple else [it]) * np.dtype(kind).itemsize for it, kind in shapes
+    ]
+    starts = list(accumulate((-(-size // 8) for size in sizes), initial=0))
+    block = np.zeros(starts[-1] + 2 * _CACHE_LINE, np.uint64)[_CACHE_LINE:-_CACHE_LINE]
+    places = zip(shapes, starts, strict=False)
+    return block, [np.ndarray(shape, kind, block, 8 * start) for (shape, kind), start in places]
+
+
 def private(shape: int | tuple[int, ...], kind: Any) -> Array:
-    """Zeroed scratch for one thread, padded so that it shares no cache line with another's."""
-    size = int(np.prod(shape)) * np.dtype(kind).itemsize
-    return (
-        np.zeros(size + 2 * _CACHE_LINE, np.uint8)[_CACHE_LINE : _CACHE_LINE + size]
-        .view(kind)
-        .reshape(shape)
-    )
+    return private_block((shape, kind))[1][0]
 
 
 def private_like(array: Array) -> Array:
     return private(array.shape, array.dtype)
+
+
+def with_aliases(records: Array) -> Array:
+    """CHANCE records that are ready to be drawn from along their last axis."""
+    count = records.shape[-1]
+    rows = records.reshape(-1, count).copy()
+    left, each = rows["chance"] * count, np.arange(len(rows))
+    for _ in range(count - 1):
+        poor, rich = (each, np.nanargmin(left, 1)), (each, np.nanargmax(left, 1))
+        rows["keep"][poor], rows["alias"][poor] = left[poor] * SURE, rows["value"][rich]
+        left[rich] -= 1 - left[poor]
+        left[poor] = np.nan
+    return rows.reshape(records.shape)
 
 
 def new_tally(sides: int, fighters: int) -> Tally:
@@ -91,11 +120,26 @@ def below(stream: Array, count: int) -> int:
 
 
 @inline
-def record(run: Run, verdict: int, rounds: int) -> None:
-    """Close the books on one fight."""
+def draw(stream: Array, chances: Array, first: int, count: int) -> int:
+    """The value of one of so many CHANCE records. It has no branch for the processor to guess."""
+    place = wide(_bits(stream) >> np.uint64(16)) * count
+    it = chances[index(first + (place >> 48))]
+    return int(it.alias + (it.value - it.alias) * (place & (SURE - 1) < it.keep))
+
+
+@inline
+def count_verdict(run: Run, verdict: int, rounds: int) -> bool:
+    """Returns whether the fight ended."""
     run.tally.verdicts[verdict] += 1
     ended = verdict != STALEMATE and verdict != UNFINISHED
     run.tally.rounds[rounds] += ended
+    return ended
+
+
+@inline
+def record(run: Run, verdict: int, rounds: int) -> None:
+    """Close the books on one fight."""
+    ended = count_verdict(run, verdict, rounds)
     for count in range(len(run.counts)):
         run.tally.counts[count] += run.counts[count] * ended
         run.counts[count] = 0

@@ -29,7 +29,8 @@ class Setting(NamedTuple):
 
 
 class Conditions(NamedTuple):
-    """The arrays are by condition, with those of low health left out.
+    """The lists are of the hale. In the arrays each of their numbers is doubled, and is followed by
+    one for low health.
 
     `plays`, by stage first and choice last, has a play's count, the condition after it, and its
     place in `turns`. The first of those stands for no turn.
@@ -70,7 +71,7 @@ def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Con
             changed.append(number if after is body else number_of(after))
         bearing_of.append(his := bearings.setdefault(bearing(body, setting.best), len(bearings)))
         for stage in setting.stages:
-            names = tactics.actions(arms, body, stage)[: None if setting.best else 1]
+            names = tactics.actions(arms, body, stage, setting.best)
             plays.append(
                 [
                     (
@@ -82,15 +83,24 @@ def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Con
                 ]
                 or [(0, number, 0)]
             )
+    by_condition = _with_low(padded(plays, len(setting.stages)))
+    by_condition[..., 0] //= 2
     return Conditions(
         bodies,
         numbers,
-        np.array(changed, np.uint32).reshape(len(bodies), -1),
-        padded(plays, len(setting.stages)).swapaxes(0, 1),
+        _with_low(np.array(changed, np.uint32).reshape(len(bodies), -1)),
+        by_condition.swapaxes(0, 1),
         list(turns),
-        np.array(bearing_of),
+        _with_low(np.array(bearing_of)),
         list(bearings),
     )
+
+
+def _with_low(numbers: Array) -> Array:
+    """Rows of numbers for the hale, each followed by its row for low health."""
+    doubled = np.repeat(2 * numbers, 2, axis=0)
+    doubled[1::2] += 1
+    return doubled
 
 
 def padded(choices: list[list[tuple[int, ...]]], columns: int) -> Array:

@@ -19,7 +19,7 @@ from buckler.games.tft.schema import Fighter, Kind, Rules
 from buckler.jit import Array
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
-NO_TURN = -(1 << 30)
+_NO_TURN = -(1 << 30)
 _HABIT = tactics.defenses(())
 _NO_ATTACK = (NOBODY, 0, 0, 0, 0, 0)
 
@@ -44,10 +44,10 @@ class Rows(NamedTuple):
     """In these, `queue` is his initiative, and conditions and `dice` have his own numbers."""
 
     conditions: Conditions
-    changed: Array
     plays: Array
     guards: Array
     dice: list[Dice]
+    initiatives: set[int]
 
 
 def guard_choices(it: Combatant, threat: Threat) -> list[str]:
@@ -63,7 +63,7 @@ def rows_of(entrant: Entrant) -> Rows:
 
     def play(turn: Turn | None, low: int) -> tuple[int, ...]:
         if turn is None:
-            return NO_TURN, *_NO_ATTACK
+            return _NO_TURN, *_NO_ATTACK
         stage, bearing, action = turn
         it = Combatant(rules, sheet, bearings[bearing][low], stage)
         if not ACTIONS[action].attacks:
@@ -79,7 +79,8 @@ def rows_of(entrant: Entrant) -> Rows:
         )
 
     def guards(body: Body, threat: Threat) -> list[tuple[int, ...]]:
-        it, listed = Combatant(rules, sheet, body), []
+        it = Combatant(rules, sheet, body)
+        listed: list[tuple[int, ...]] = []
         names = guard_choices(it, threat) if setting.best else _HABIT
         for name in names:
             declare = defenses.DECLARING[name]
@@ -99,15 +100,10 @@ def rows_of(entrant: Entrant) -> Rows:
             )
         return listed
 
-    # Each condition has two rows: the second is for low health, which nothing here changes.
-    low, count = np.arange(2, dtype=np.int32), 2 * len(conditions.bodies)
-    changed = (2 * conditions.changed[:, None] + low[:, None]).reshape(count, -1)
-    by_turn = np.array([[play(turn, it) for it in (0, 1)] for turn in conditions.turns], np.int32)
-    own = np.repeat(conditions.plays[:, :, None, :, :2] * np.array([1, 2], np.int32), 2, axis=2)
-    own[:, :, 1, :, 1] += 1
-    plays = np.concatenate([own, by_turn[conditions.plays[..., 2]].swapaxes(2, 3)], axis=-1)
+    numbers = [play(turn, low) for turn in conditions.turns for low in (0, 1)]
+    own = conditions.plays
+    plays = np.concatenate([own[..., :2], np.array(numbers, np.int32)[own[..., 2]]], axis=-1)
     listed = [guards(it, threat) for both in bearings for it in both for threat in entrant.threats]
-    met = padded(listed, len(entrant.threats))[(2 * conditions.bearing_of[:, None] + low).ravel()]
-    met[..., 1] = changed[np.arange(count)[:, None, None], met[..., 1]]
-    plays = plays.reshape(len(plays), count, *plays.shape[3:])
-    return Rows(conditions, changed.astype(np.uint32), plays, met, list(dice))
+    met = padded(listed, len(entrant.threats))[conditions.bearing_of]
+    met[..., 1] = conditions.changed[np.arange(len(met))[:, None, None], met[..., 1]]
+    return Rows(conditions, plays, met, list(dice), {it[0] for it in numbers})

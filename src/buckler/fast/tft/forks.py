@@ -9,9 +9,9 @@ from buckler.dice import Dice
 from buckler.engine.play import COUNTED
 from buckler.fast.tft.conditions import Changes
 from buckler.fast.tft.fighters import KINDS
-from buckler.fast.tft.records import AMOUNT, BRANCH, EXCHANGE, FORK, NONE
+from buckler.fast.tft.records import BRANCH, EXCHANGE, FORK, NONE
 from buckler.games.tft.body import Change
-from buckler.games.tft.effects import ATTACKER, EFFECTS, Effect, Effects, new_round
+from buckler.games.tft.effects import ATTACKER, DEFENDER, EFFECTS, Effect, Effects, new_round
 from buckler.games.tft.exchange import (
     HIGHEST_DX,
     LOWEST_DX,
@@ -23,8 +23,10 @@ from buckler.games.tft.exchange import (
     reading_ways,
 )
 from buckler.jit import Array
+from buckler.jit.sampling import CHANCE, SURE, with_aliases
 
 _DXS = range(LOWEST_DX, HIGHEST_DX + 1)
+_NO_WOUND = Effect("", DEFENDER)
 
 
 class Link(NamedTuple):
@@ -42,7 +44,6 @@ class Forks(NamedTuple):
     branches: Array
     counts: Array
     chances: Array
-    running: Array
     changes: Changes
     wounds: tuple[Effect, ...]
 
@@ -52,18 +53,18 @@ class Forks(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def forks_of(rules: Procedure) -> Forks:
+def forks_of(rules: Procedure, drawn: bool) -> Forks:
     changes: dict[tuple[Change, ...], int] = {(): 0, (new_round,): 1}
-    wounds: dict[Effect, int] = {}
+    wounds = {_NO_WOUND: 0}
     forks: list[tuple[int, int, bool]] = []
     branches: list[tuple[int, ...]] = []
     counts: list[tuple[int, ...]] = []
-    blocks: list[tuple[Array, Array]] = []
+    blocks: list[Array] = []
 
     def add_branch(link: Link, count: tuple[int, ...], fork: int) -> None:
         both = [changes.setdefault(it, len(changes)) for it in link.changes]
-        wound = wounds.setdefault(link.wound, len(wounds)) if link.wound else NONE
-        branches.append((*both, link.wound.on if link.wound else 0, wound, fork))
+        wound = link.wound or _NO_WOUND
+        branches.append((*both, wound.on, wounds.setdefault(wound, len(wounds)), fork))
         counts.append(count)
 
     def add(it: Exchange) -> tuple[int, ...]:
@@ -82,9 +83,15 @@ def forks_of(rules: Procedure) -> Forks:
         for _, link, then in later:
             forks.append((len(branches), len(branches) + 1, False))
             add_branch(link, (0,) * len(counts[-1]), then)
-        sure = chances[..., [number for number, _, _ in later]] > 0
-        start = sum(block.size for block, _ in blocks)
-        blocks.append((np.dstack([chances, sure]), np.dstack([chances.cumsum(axis=2), sure])))
+        start, numbers = sum(block.size for block in blocks), np.arange(first, len(branches))
+        block = np.empty((*chances.shape[:2], len(numbers)), CHANCE)
+        block["keep"], block["value"], block["alias"] = SURE, numbers, numbers
+        own = block[..., : len(outcomes)]
+        own["chance"] = chances
+        block["chance"][..., len(outcomes) :] = chances[..., [it[0] for it in later]] > 0
+        if drawn:
+            own[:] = with_aliases(own)
+        blocks.append(block)
         width = len(branches) - first
         return (
             fork,
@@ -101,8 +108,7 @@ def forks_of(rules: Procedure) -> Forks:
         np.array(forks, FORK),
         np.array(branches, BRANCH),
         np.array(counts, float),
-        np.concatenate([block.ravel() for block, _ in blocks]),
-        np.concatenate([block.ravel() for _, block in blocks]),
+        np.frombuffer(bytearray().join(block.data for block in blocks), CHANCE),
         tuple(changes),
         tuple(wounds),
     )
@@ -152,18 +158,10 @@ def _readings(roll: Reader) -> Array:
 
 @lru_cache(maxsize=1024)
 def amounts_of(wound: Effect, dice: Dice, drawn: bool) -> Array:
-    """A wound's amounts, in rising order. Only those that will be `drawn` get their aliases."""
-    chances: dict[int, float] = {}
-    all_ways = dice.ways
+    """The chance of each amount of a wound, in rising order."""
+    chances, all_ways = dict[int, float](), dice.ways
     for rolled, ways in dice.totals():
         amount = wound.damage(rolled + dice.add)
         chances[amount] = chances.get(amount, 0) + ways / all_ways
-    amounts, keep = list(chances), [it * len(chances) for it in chances.values()]
-    alias = amounts.copy()
-    short, over = ([n for n, it in enumerate(keep) if (it < 1) is less] for less in (True, False))
-    while drawn and short and over:
-        place, other = short.pop(), over[-1]
-        alias[place], keep[other] = amounts[other], keep[other] + keep[place] - 1
-        if keep[other] < 1:
-            short.append(over.pop())
-    return np.array([*zip(chances.values(), keep, amounts, alias, strict=True)], AMOUNT)
+    amounts = np.array([(it, SURE, amount, amount) for amount, it in chances.items()], CHANCE)
+    return with_aliases(amounts) if drawn else amounts

@@ -10,7 +10,7 @@ import numpy as np
 from buckler.fast.crowd import NO_FOE, is_foe
 from buckler.fast.tft.records import OPPONENT, Tables
 from buckler.fast.tft.step import AIM, END, FORK, GUARD, LOT, TURN, Fight, muster, queue_of
-from buckler.jit import Array, inline, record_type
+from buckler.jit import Array, copy_words, inline, record_type
 
 FIGHTER = record_type("u2 condition", "i2 health taken foe")
 USED = record_type("i8 nodes moves edges", "? full")
@@ -30,20 +30,26 @@ class Moments(NamedTuple):
     index: Array
     used: Array
     top: Array
+    saved: Array
     duel: bool
 
 
 @inline
-def load(tables: Tables, fight: Fight, known: Moments, node: int, victim: int, health: int) -> None:
-    """Set the fight to a node's moment, with one fighter at another health."""
+def load(tables: Tables, fight: Fight, known: Moments, node: int) -> None:
+    """Set the fight to a node's moment, and save it so that each way can start from there."""
     fight.now[0] = known.nows[node]
     fight.now[0].new_round = False
     for who, fighter in enumerate(known.fighters[node]):
         body, member = fight.bodies[who], fight.crowd.first[who]
         body.condition, body.taken = fighter.condition, fighter.taken
-        member.health, member.foe = health if who == victim else fighter.health, fighter.foe
-        member.up = fighter.health > 0
+        member.health, member.foe, member.up = fighter.health, fighter.foe, fighter.health > 0
     muster(tables, fight)
+    copy_words(known.saved, fight.memory)
+
+
+@inline
+def restore(fight: Fight, known: Moments) -> None:
+    copy_words(fight.memory, known.saved)
 
 
 @inline
@@ -65,7 +71,7 @@ def remember(tables: Tables, fight: Fight, known: Moments) -> int:
             it.health = min(it.health, tables.low_health)
         if matters and in_danger:
             it.condition = body.condition
-            for threshold in tables.thresholds[who]:
+            for threshold in tables.thresholds[who].damage:
                 it.taken = max(it.taken, min(body.taken, threshold))
         elif matters:
             it.condition = tables.changed[body.condition, tables.out_of_danger]
@@ -104,9 +110,9 @@ def _number(known: Moments) -> int:
     """The node for the draft, made if it is new."""
     words, used, hashed = known.words, known.used[0], np.uint64(0)
     for word in range(words.shape[1]):
-        hashed = (hashed ^ words[_DRAFT, word]) * _SCATTER
-        hashed ^= hashed >> np.uint64(29)
-    place = int(np.int64(hashed >> np.uint64(1)))
+        mixed = (words[_DRAFT, word] + np.uint64(word)) * _SCATTER
+        hashed += (mixed ^ (mixed >> np.uint64(32))) * np.uint64(2 * word + 1)
+    place = int(np.int64((hashed * _SCATTER) >> np.uint64(32)))
     while True:
         place = (place + 1) & (len(known.index) - 1)
         node = int(known.index[place]) - 1

@@ -12,18 +12,19 @@ from buckler.engine.targeting import SPREAD
 from buckler.fast import crowd
 from buckler.fast.tft import step
 from buckler.fast.tft.fighters import guard_choices
-from buckler.fast.tft.graph import WAY, Building, explore
+from buckler.fast.tft.graph import Building, explore
 from buckler.fast.tft.moments import FIGHTER, USED, Moments
 from buckler.fast.tft.records import Tables
 from buckler.fast.tft.sample import Start, sample
 from buckler.fast.tft.tables import Cast, tables
+from buckler.fast.tft.ways import WAY, Ways
 from buckler.games.tft import tactics
 from buckler.games.tft.combatant import Combatant
 from buckler.games.tft.lab import situation
 from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.state import State
 from buckler.jit import Array
-from buckler.jit.sampling import Run, Sampler, private
+from buckler.jit.sampling import Run, Sampler, private, private_block
 from buckler.solver.budget import Progress, too_large
 from buckler.solver.model import EDGE, MOST_FIGHTERS, MOVE, NODE, Choice, Graph, Root
 
@@ -49,8 +50,17 @@ def samplers(states: Sequence[State]) -> list[Sampler]:
 
     def run_block(round: int, bodies: Array, members: Array, run: Run) -> None:
         scratch = private(2 * conditions, np.uint32), private(conditions, bool)
-        start = Start(round, bodies, *scratch, private((_HARMLESS_PAIRS, 3), np.int64))
-        sample(rules, _fight(rules, states[0], members), start, run)
+        start = Start(
+            round,
+            bodies,
+            *scratch,
+            private((_HARMLESS_PAIRS, 3), np.int64),
+            private(len(rules.branches), float),
+        )
+        # The kernel counts how often each branch is taken, in the fights that end.
+        taken = private(len(rules.branches), float)
+        sample(rules, _fight(rules, states[0], members), start, run._replace(counts=taken))
+        run.tally.counts[:] += taken @ rules.counts
 
     return [partial(run_block, *_start(rules, cast, state)) for state in states]
 
@@ -71,7 +81,7 @@ def graph(states: Sequence[State], seconds: float, progress: Progress | None) ->
     while True:
         if progress:
             progress(capacity / (capacity + most))
-        known, built = _room(rules, capacity, top, starts)
+        known, built = _room(rules, capacity, top, starts, fight.memory)
         explore(rules, fight, known, built, len(states))
         nodes, moves, edges, full = known.used[0].item()
         if not full:
@@ -90,7 +100,7 @@ def graph(states: Sequence[State], seconds: float, progress: Progress | None) ->
 
 def _start(rules: Tables, cast: Cast, state: State) -> tuple[int, Array, Array]:
     """A state's round, bodies and crowd."""
-    most = rules.thresholds.max(axis=1).tolist()
+    most = rules.thresholds["damage"].max(axis=1).tolist()
     bodies = [
         (cast.number(who, body), 0, 0, min(body.taken, most[who]))
         for who, body in enumerate(state.bodies)
@@ -102,14 +112,16 @@ def _start(rules: Tables, cast: Cast, state: State) -> tuple[int, Array, Array]:
 def _fight(rules: Tables, state: State, members: Array) -> step.Fight:
     """Working memory for one thread."""
     queues = rules.idle + 1
-    return step.Fight(
-        private(1, step.NOW),
-        private(len(members), step.BODY),
-        crowd.new_crowd(members, state.fight.sides),
-        private((queues, len(members)), np.uint16),
-        private(queues, np.uint32),
-        private(queues // 64 + 1, np.int64),
+    fighters, sides = len(members), len(state.fight.sides)
+    memory, (now, bodies, lines, queued, filled, *everyone) = private_block(
+        (1, step.NOW),
+        (fighters, step.BODY),
+        ((queues, fighters), np.uint16),
+        (queues, np.uint32),
+        (queues // 64 + 1, np.int64),
+        *crowd.shapes(fighters, sides),
     )
+    return step.Fight(now, bodies, crowd.Crowd(members, *everyone), lines, queued, filled, memory)
 
 
 def _expected_nodes(top: list[int], rules: Tables, cast: Cast, seconds: float) -> tuple[float, int]:
@@ -118,7 +130,7 @@ def _expected_nodes(top: list[int], rules: Tables, cast: Cast, seconds: float) -
         raise too_large()
     rungs, periods = prod(max(1, health) for health in top), len(rules.shifts) > 1
     # Few of a fighter's conditions are reached together with any one of another's.
-    on_a_rung = prod(max(1.0, len(it.changed) / 16) for it in cast.rows) * 3 * len(top)
+    on_a_rung = prod(max(1.0, len(it.guards) / 16) for it in cast.rows) * 3 * len(top)
     on_a_rung *= len(rules.rounds) if periods else 1
     if len(top) == 2:
         descents = 1 + min(top) / _HEALTH_A_DESCENT
@@ -132,7 +144,7 @@ def _expected_nodes(top: list[int], rules: Tables, cast: Cast, seconds: float) -
 
 
 def _room(
-    rules: Tables, nodes: int, top: Array, starts: list[tuple[int, Array, Array]]
+    rules: Tables, nodes: int, top: Array, starts: list[tuple[int, Array, Array]], memory: Array
 ) -> tuple[Moments, Building]:
     """Empty arrays for a graph of so many nodes, of which the starts are the first."""
     head = step.NOW.itemsize // 8
@@ -153,10 +165,10 @@ def _room(
     edges = nodes * _EDGES_A_NODE + 2 * ways
     built = Building(
         np.empty(nodes, NODE), np.empty(2 * (nodes + ways), MOVE), np.empty(edges, EDGE),
-        np.empty((edges, counts)), np.empty(ways, WAY), np.empty((ways, counts)),
+        np.empty((edges, counts)), Ways(np.empty(ways, WAY), np.empty((ways, counts))),
     )  # fmt: skip
     index = np.zeros(2 * nodes, np.int32)
-    return Moments(words, nows, fighters, index, used, top, len(top) == 2), built
+    return Moments(words, nows, fighters, index, used, top, memory.copy(), len(top) == 2), built
 
 
 def _describe(

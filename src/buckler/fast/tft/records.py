@@ -23,15 +23,13 @@ EXCHANGE = record_type("u4 fork end_branch", "i4 chances attack_step defense_ste
 """Its first fork, and where its branches' chances start for each step of the two `dx`."""
 FORK = record_type("u4 first end", "? chosen")
 """Chance picks one of its branches; or, if it is `chosen`, the defender does."""
-BRANCH = record_type("u4 attacker defender on", "i4 wound fork")
-"""A change to each of the two, then a wound `on` one, then another fork.
+BRANCH = record_type("u4 attacker defender on wound", "i4 fork")
+"""A change to each of the two, then a `wound` (0 is none) `on` one, then another fork.
 
 The branches of one fork that wound differ in nothing but the wound.
 """
 SPREAD = record_type("u4 first count stopped")
 """A wound's amounts, and whether the victim's `stops` come off."""
-AMOUNT = record_type("f8 chance keep", "i4 amount alias")
-"""To draw one by Walker's method: take any, and `keep` it by that chance, else its `alias`."""
 ROUND = record_type("u4 stage period")
 
 
@@ -39,17 +37,16 @@ class Tables(NamedTuple):
     """The last of `rounds` stands for all later ones. Health counts from 0 for down."""
 
     changed: Array  # by condition and change. The last changes are those of `thresholds`.
-    thresholds: Array  # by fighter
+    thresholds: Array  # by fighter: a record, so that kernels know how many there are
     plays: Array  # by stage and condition
     guards: Array  # by condition and threat
     exchanges: Array  # by kind of attack and defense
     forks: Array
     branches: Array
     counts: Array  # by branch
-    chances: Array
-    running: Array  # the same, summed up along each fork
+    chances: Array  # of CHANCE, whose values are branches
     spreads: Array  # by wound, the dealer's dice and the victim's
-    amounts: Array
+    amounts: Array  # of CHANCE
     rounds: Array
     shifts: Array  # by period, fighter and roll
     lowest_dx: int

@@ -6,16 +6,24 @@ from buckler.fast import crowd
 from buckler.fast.crowd import GOES_ON
 from buckler.fast.periods import ATTACK, DEFENSE
 from buckler.fast.tft.records import NOBODY, NONE, Tables
-from buckler.fast.tft.step import END, LOT, Fight, chances_of, muster, step, through
-from buckler.jit import Array, Record, inline, kernel, routine, wide
-from buckler.jit.sampling import MOST_ROUNDS, QUIET_ROUNDS, STALEMATE, UNFINISHED, Run, record
+from buckler.fast.tft.step import END, LOT, Fight, chances_at, muster, step, through
+from buckler.jit import Array, Record, copy_words, inline, kernel, routine, wide
+from buckler.jit.sampling import (
+    MOST_ROUNDS,
+    QUIET_ROUNDS,
+    STALEMATE,
+    UNFINISHED,
+    Run,
+    count_verdict,
+)
 
 
 class Start(NamedTuple):
     """The round and bodies that each fight starts with, and scratch for finding a stalemate.
 
     `found` and `marks` list the conditions within reach of two fighters, and `harmless` remembers
-    pairs of conditions between which no wound is within reach.
+    pairs of conditions between which no wound is within reach. `earlier` has the counts before
+    the present fight.
     """
 
     round: int
@@ -23,6 +31,7 @@ class Start(NamedTuple):
     found: Array
     marks: Array
     harmless: Array
+    earlier: Array
 
 
 @kernel
@@ -35,6 +44,7 @@ def sample(tables: Tables, fight: Fight, start: Start, run: Run) -> None:
             body.condition, body.taken = start.bodies[who].condition, start.bodies[who].taken
         now.round, now.phase = start.round, LOT
         muster(tables, fight)
+        copy_words(start.earlier, run.counts)
         verdict, rounds, quiet = GOES_ON, 0, 0
         while verdict == GOES_ON:
             now.new_round, now.hurt = rounds == 0, False
@@ -51,7 +61,8 @@ def sample(tables: Tables, fight: Fight, start: Start, run: Run) -> None:
             elif rounds == MOST_ROUNDS:
                 verdict = UNFINISHED
         crowd.count_down(fight.crowd, run.tally.down)
-        record(run, verdict, rounds)
+        if not count_verdict(run, verdict, rounds):
+            copy_words(run.counts, start.earlier)
 
 
 @routine
@@ -84,7 +95,7 @@ def _can_hurt(tables: Tables, start: Start, own: int, his: int, attack: int, def
         play = plays[attacker, 0]
         for defender in start.found[split : end if play.aim != NOBODY else 0]:
             guard = tables.guards[defender, play.threat, 0]
-            if _wounds(tables, play, guard, chances_of(tables, play, guard, attack, defense)):
+            if _wounds(tables, play, guard, chances_at(tables, play, guard, attack, defense)):
                 return True
     return False
 
@@ -115,10 +126,10 @@ def _wounds(tables: Tables, play: Record, guard: Record, chances: int) -> bool:
     exchange = tables.exchanges[play.kind, guard.defense]
     for number in range(tables.forks[exchange.fork].first, exchange.end_branch):
         branch = tables.branches[number]
-        if branch.wound != NONE and tables.chances[chances + number]:
+        if branch.wound and tables.chances[chances + number].chance:
             dealer, victim = (play.dice, guard.dice) if branch.on else (guard.dice, play.dice)
             spread = tables.spreads[branch.wound, dealer, victim]
-            most = tables.amounts[spread.first + spread.count - 1].amount
+            most = tables.amounts[spread.first + spread.count - 1].value
             if through(spread, most, guard.stops if branch.on else play.stops):
                 return True
     return False

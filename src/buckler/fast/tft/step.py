@@ -18,7 +18,7 @@ from buckler.jit import (
     record_type,
     wide,
 )
-from buckler.jit.sampling import Run, below, uniform
+from buckler.jit.sampling import Run, below, draw
 
 LOT, TURN, AIM, GUARD, FORK, OVER, END = range(7)
 """What is settled next: who goes; his play; his foe; the foe's guard; a branch. Then it is OVER."""
@@ -39,7 +39,10 @@ inline_rules(damage_through, first_reaches)
 
 
 class Fight(NamedTuple):
-    """One fight in a kernel. `filled` has a bit for each of the `queues` that is not empty."""
+    """One fight in a kernel. `filled` has a bit for each of the `queues` that is not empty.
+
+    All that changes is part of `memory`.
+    """
 
     now: Array
     bodies: Array
@@ -47,6 +50,7 @@ class Fight(NamedTuple):
     queues: Array
     queued: Array
     filled: Array
+    memory: Array
 
 
 @inline
@@ -113,22 +117,26 @@ def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -
                 break
             guard = guards[index(way)]
             fork = tables.exchanges[play.kind, guard.defense].fork
-            chances = chances_of(tables, play, guard, shifts[who, ATTACK], shifts[foe, DEFENSE])
+            chances = chances_at(tables, play, guard, shifts[who, ATTACK], shifts[foe, DEFENSE])
             now.dice[0], now.dice[1] = play.dice, guard.dice
             now.stops[0], now.stops[1] = play.stops, guard.stops
             bodies[who].condition, bodies[foe].condition = play.after, guard.after
             phase, way = FORK, NONE
         while phase == FORK:
             if run is not None:
-                way = _draw_branch(tables, tables.forks[fork], chances, run)
+                first, end = tables.forks[fork].first, tables.forks[fork].end
+                way = draw(run.stream, tables.chances, chances + first, end - first)
+                run.counts[index(way)] += 1
             if way == NONE:
                 break
             branch = tables.branches[index(way)]
             bodies[who].condition = tables.changed[bodies[who].condition, branch.attacker]
             bodies[foe].condition = tables.changed[bodies[foe].condition, branch.defender]
-            if branch.wound != NONE:
+            if branch.wound:
                 if run is not None:
-                    damage = _draw_damage(tables, now, branch, run)
+                    spread = spread_of(tables, now, branch)
+                    amount = draw(run.stream, tables.amounts, spread.first, spread.count)
+                    damage = through(spread, amount, now.stops[branch.on])
                 _wound(tables, fight, foe if branch.on else who, damage)
             fork, phase, way = index(branch.fork), OVER if branch.fork == NONE else FORK, NONE
         if phase == FORK:
@@ -141,7 +149,7 @@ def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -
 
 
 @inline
-def chances_of(tables: Tables, play: Record, guard: Record, attack: int, defense: int) -> int:
+def chances_at(tables: Tables, play: Record, guard: Record, attack: int, defense: int) -> int:
     """Where an exchange's chances start, with so much added to each roll."""
     exchange, span = (
         tables.exchanges[play.kind, guard.defense],
@@ -154,7 +162,7 @@ def chances_of(tables: Tables, play: Record, guard: Record, attack: int, defense
 
 @expanded
 def spread_of(tables: Tables, now: Record, branch: Record) -> Record:
-    return tables.spreads[index(branch.wound), now.dice[1 - branch.on], now.dice[branch.on]]
+    return tables.spreads[branch.wound, now.dice[1 - branch.on], now.dice[branch.on]]
 
 
 @inline
@@ -165,12 +173,10 @@ def through(spread: Record, amount: int, stops: int) -> int:
 @inline
 def _pick(now: Record, run: Run | None, way: int, count: int) -> int:
     """One of so many ways, or NONE if play must stop for it."""
-    if count == 1:
-        return 0
     if run is not None:
         return below(run.stream, count)
     now.ways = count
-    return way
+    return 0 if count == 1 else way
 
 
 @inline
@@ -189,39 +195,19 @@ def _aim(now: Record, everyone: Crowd, run: Run | None, way: int, who: int) -> i
 
 
 @inline
-def _draw_branch(tables: Tables, fork: Record, chances: int, run: Run) -> int:
-    draw = uniform(run.stream)
-    number = wide(fork.first)
-    # Counting, not branching: the processor cannot guess dice.
-    for passed in range(index(chances + fork.first), index(chances + fork.end - 1)):
-        number += draw >= tables.running[passed]
-    for count in range(len(run.counts)):
-        run.counts[count] += tables.counts[index(number), count]
-    return number
-
-
-@inline
-def _draw_damage(tables: Tables, now: Record, branch: Record, run: Run) -> int:
-    spread = spread_of(tables, now, branch)
-    draw = uniform(run.stream) * spread.count
-    it = tables.amounts[index(spread.first + wide(draw))]
-    amount = it.alias + (it.amount - it.alias) * (draw - wide(draw) < it.keep)
-    return through(spread, amount, now.stops[branch.on])
-
-
-@inline
 def _wound(tables: Tables, fight: Fight, who: int, damage: int) -> None:
     body, member = fight.bodies[index(who)], fight.crowd.members[index(who)]
-    if not member.up:
+    if not (member.up & (damage > 0)):
         return
-    condition, first = body.condition, tables.changed.shape[1] - tables.thresholds.shape[1]
-    for number, threshold in enumerate(tables.thresholds[index(who)]):
+    condition, thresholds = body.condition, tables.thresholds[index(who)].damage
+    first = tables.out_of_danger + 1
+    for number, threshold in enumerate(thresholds):
         change = (first + number) * first_reaches(body.taken, damage, threshold)
         condition = tables.changed[condition, index(change)]
     crowd.hurt(fight.crowd, who, damage)
     body.condition = condition | (member.health <= tables.low_health)
     body.taken += damage
-    fight.now[0].hurt |= damage > 0
+    fight.now[0].hurt = True
 
 
 @inline

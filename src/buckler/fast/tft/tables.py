@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ import numpy as np
 from buckler.dice import Dice
 from buckler.fast import periods
 from buckler.fast.tft.conditions import Setting, condition
-from buckler.fast.tft.fighters import NO_TURN, Entrant, Rows, rows_of
+from buckler.fast.tft.fighters import Entrant, Rows, rows_of
 from buckler.fast.tft.forks import Forks, amounts_of, forks_of
-from buckler.fast.tft.records import AMOUNT, GUARD, OPPONENT, PLAY, ROUND, SPREAD, Tables
+from buckler.fast.tft.records import GUARD, OPPONENT, PLAY, ROUND, SPREAD, Tables
 from buckler.games.tft.actions import Stage
 from buckler.games.tft.body import Body, weapons
 from buckler.games.tft.combatant import WEAK_AT, stage_in, threat_of
@@ -22,6 +22,7 @@ from buckler.games.tft.exchange import HIGHEST_DX, LOWEST_DX, procedure
 from buckler.games.tft.schema import Fighter, Rules
 from buckler.games.tft.state import State
 from buckler.jit import Array
+from buckler.jit.sampling import CHANCE
 
 _LABELS = ("name", "side", "targeting", "hits")
 
@@ -48,24 +49,26 @@ def tables(states: Sequence[State], solved: bool) -> tuple[Tables, Cast]:
     """The tables for a fight from any of these states. Unless it is `solved`, nobody chooses."""
     state = min(states, key=lambda each: each.round)
     sheets, down_at = state.fight.fighters, state.fight.rules.options.out_at
-    forks, shifts = forks_of(procedure(state.fight.rules)), periods.shifts(state)
+    forks, shifts = forks_of(procedure(state.fight.rules), not solved), periods.shifts(state)
     stages, rounds = _rounds(state)
     entrants = list(_entrants(states, forks, stages, shifts, solved))
     places = {it: place for place, it in enumerate(dict.fromkeys(entrants))}
     rows, his = list(map(rows_of, places)), [places[it] for it in entrants]
-    firsts = list(accumulate((len(it.changed) for it in rows), initial=0))
+    firsts = list(accumulate((len(it.guards) for it in rows), initial=0))
     dice = list(dict.fromkeys(each for it in rows for each in it.dice)) or [Dice(1)]
     plays = _joined([it.plays for it in rows], 1, PLAY, rows, dice)
-    ranks = np.append(plays["queue"].view(np.int32), NO_TURN)
-    ranks, queues = np.unique(-ranks, return_inverse=True)
-    plays["queue"] = queues[:-1].reshape(plays.shape)
-    shared = len(forks.changes) + 1 + len(thresholds(sheets[0]))
+    ranks = sorted({-rank for it in rows for rank in it.initiatives})
+    plays["queue"] = np.searchsorted(ranks, -plays["queue"].view(np.int32))
+    sums = np.array([[it.damage for it in thresholds(sheet)] for sheet in sheets], np.int32)
+    shared = len(forks.changes) + 1 + sums.shape[1]
     built = Tables(
-        np.concatenate([it.changed[:, :shared] + firsts[n] for n, it in enumerate(rows)]),
-        np.array([[it.damage for it in thresholds(sheet)] for sheet in sheets], np.int32),
+        np.concatenate(
+            [it.conditions.changed[:, :shared] + firsts[n] for n, it in enumerate(rows)]
+        ),
+        sums.view([("damage", "i4", sums.shape[1:])])[:, 0],
         plays,
         _joined([it.guards for it in rows], 0, GUARD, rows, dice),
-        *forks[:6],
+        *forks[:5],
         *_wounds(forks, dice, drawn=not solved),
         rounds,
         shifts,
@@ -124,16 +127,14 @@ def _joined(parts: list[Array], axis: int, kind: Any, rows: list[Rows], dice: li
     for part, it in zip(parts, rows, strict=True):
         joined.append(part := part.take(choices, axis=2, mode="clip"))
         part[..., after] += first
-        part[..., thrown] = np.array([*map(dice.index, it.dice), 0])[part[..., thrown]]
-        first += len(it.changed)
+        part[..., thrown] = np.array([*map(dice.index, it.dice), 0]).take(part[..., thrown])
+        first += len(it.guards)
     return np.ascontiguousarray(np.concatenate(joined, axis)).view(kind)[..., 0]
 
 
 def _wounds(forks: Forks, dice: list[Dice], drawn: bool) -> tuple[Array, Array]:
-    amounts = [amounts_of(wound, it, drawn) for wound in forks.wounds for it in dice]
-    firsts = accumulate(map(len, amounts), initial=0)
-    spreads = np.array(
-        [(first, len(it), 1) for it, first in zip(amounts, firsts, strict=False)], SPREAD
-    )
-    joined = np.frombuffer(bytearray().join(it.data for it in amounts), AMOUNT)
+    amounts = [amounts_of(wound, it, drawn) for wound in forks.wounds[1:] for it in dice]
+    spans = [(0, 0)] * len(dice) + list(pairwise(accumulate(map(len, amounts), initial=0)))
+    spreads = np.array([(first, end - first, True) for first, end in spans], SPREAD)
+    joined = np.frombuffer(bytearray().join(it.data for it in amounts), CHANCE)
     return spreads.repeat(len(dice)).reshape(-1, len(dice), len(dice)), joined

@@ -1,6 +1,6 @@
 """What a fighter can do on his turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from buckler.games.tft.body import HANDS, Arms, Body, Change, unchanged
@@ -86,12 +86,10 @@ def has_turn(body: Body) -> bool:
     return not body.acted
 
 
-def allowed(arms: Arms, body: Body, stage: Stage) -> list[str]:
-    return [
-        name
-        for name, action in ACTIONS.items()
-        if (action.while_prone or not body.prone) and action.allowed(arms, body, stage)
-    ]
+def allowed(arms: Arms, body: Body, stage: Stage) -> Iterator[str]:
+    for name, action in ACTIONS.items():
+        if (action.while_prone or not body.prone) and action.allowed(arms, body, stage):
+            yield name
 
 
 def after_action(arms: Arms, body: Body, action: str) -> Body:

@@ -1,5 +1,7 @@
 """What a TFT fighter does when left to himself."""
 
+from itertools import islice
+
 from buckler.engine import targeting
 from buckler.engine.play import Decision
 from buckler.games.tft.actions import ACTIONS, Stage, allowed, has_turn
@@ -8,9 +10,9 @@ from buckler.games.tft.exchange import TAKE
 from buckler.games.tft.state import State
 
 
-def actions(arms: Arms, body: Body, stage: Stage) -> list[str]:
-    """The actions that tactics choose among, the habitual one first. Waiting is the last resort."""
-    names = allowed(arms, body, stage) if has_turn(body) else []
+def actions(arms: Arms, body: Body, stage: Stage, best: bool = True) -> list[str]:
+    """The habitual action, and after it the others that `best` weighs. It waits only if it must."""
+    names = list(islice(allowed(arms, body, stage), None if best else 1)) if has_turn(body) else []
     return names[:-1] or names
 
 
