@@ -11,8 +11,8 @@ from statistics import fmean
 
 import buckler
 from buckler.games import game_of
-from buckler.reports.charts import svg
 from buckler.reports.document import Bars, Chart, Heat, Point, Tile
+from buckler.reports.formats.charts import svg
 
 SHIELDS = ("small", "large", "tower")
 HABITS = ("absorb", "dodge", "deflect")

@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft4Validator
 
 from buckler import load_fight, load_rules
-from buckler.files import shelf
+from buckler.files import catalog
 
 PLAYABLE = ["tft", "tft-simple-block", "tft-block", "iconoclast"]
 CASES = sorted((Path(__file__).parent.parent / "cases").glob("*.toml"))
@@ -84,8 +84,10 @@ def faults(schema, text):
 
 def test_the_schemas_accept_every_file_that_we_have(buckler):
     fight, rules = (buckler.json("rules schema", kind) for kind in ("fight", "rules"))
-    checks = [(fight, path) for path in [*CASES, *shelf.example_fights().values()]]
-    checks += [(rules, path) for path in (shelf.built_in_rules() | shelf.example_rules()).values()]
+    checks = [(fight, path) for path in [*CASES, *catalog.example_fights().values()]]
+    checks += [
+        (rules, path) for path in (catalog.built_in_rules() | catalog.example_rules()).values()
+    ]
     for name in PLAYABLE:
         buckler(f"rules new {name}-rules --extends {name}")
         buckler(f"rules new {name}-fight --fight --rules {name}-rules.toml")

@@ -11,7 +11,7 @@ import pytest
 
 from buckler import limits
 from buckler.reports.document import Code
-from buckler.reports.recipe import command_line, recipe
+from buckler.reports.repeat import command_line, to_repeat
 
 WORDS = ["8..16", "a,b", "*.dx=-3..0", "Bob's rules.toml", "$5", "Bob's $5!", "“Al” ‘x’", "a\\b c"]
 
@@ -94,7 +94,7 @@ def test_a_card_names_the_options_laid_over_house_rules(buckler):
 
 def test_a_command_is_given_twice_only_where_shells_differ():
     def spellings(word):
-        return [block.text for block in recipe([], ["play", word]) if isinstance(block, Code)]
+        return [block.text for block in to_repeat([], ["play", word]) if isinstance(block, Code)]
 
     assert spellings("Bob's") == ['buckler play "Bob\'s"']
     assert spellings("Bob's $5") == ["buckler play 'Bob'\\''s $5'", "buckler play 'Bob''s $5'"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import buckler
-from buckler.files.text import decode
+from buckler.files.formats.text import decode
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 ROSTER = "name,st,dx,weapon\n{},12,12,broadsword\n{},11,13,club\n"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import buckler
 from buckler.dice import parse_dice
 from buckler.errors import BucklerError, FileError
-from buckler.files.toml import parse_toml
+from buckler.files.formats.toml import parse_toml
 from buckler.files.writing import toml_text
 from buckler.words import printable
 

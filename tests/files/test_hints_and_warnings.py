@@ -4,7 +4,7 @@ import pytest
 import tomli
 
 import buckler
-from buckler.files.warnings import shared_warnings
+from buckler.files.checks.warnings import shared_warnings
 
 ICONOCLAST = """rules = "iconoclast"
 [[fighters]]

@@ -11,7 +11,7 @@ import pytest
 import buckler
 from buckler.errors import FileError, WrongKindError
 from buckler.files.fight import load_foes, parse_foes
-from buckler.files.kinds import kind_of
+from buckler.files.formats.kinds import kind_of
 from buckler.files.rules import load_each
 from buckler.files.saved import save_rules
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import buckler
 from buckler.errors import IllegalError
+from buckler.files.catalog import example_fights
 from buckler.files.rules import load_each
-from buckler.files.shelf import example_fights
 
 
 def nameless(rules):

@@ -16,7 +16,7 @@ from buckler.dice import Throw
 from buckler.engine.part import Part
 from buckler.engine.play import Decision, End, Lot, Roll, sides_up
 from buckler.errors import IllegalError
-from buckler.files.shelf import built_in_rules
+from buckler.files.catalog import built_in_rules
 from buckler.files.starters import fight_starter
 from buckler.files.writing import fight_text, rules_text, toml_text
 from buckler.games import GAMES, game_of

@@ -10,7 +10,7 @@ import pytest
 
 import buckler
 from buckler import BucklerError, analyze, compare, load_fight, load_rules, odds_table, sweep
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 
 DUEL = load_fight("duel")
 FIGHT = buckler.fight_text(DUEL)

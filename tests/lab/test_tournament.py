@@ -13,7 +13,7 @@ from buckler.analysis.studies.tournament import tournament
 from buckler.errors import BucklerError
 from buckler.files.roster import load_roster, parse_roster
 from buckler.games import game_of
-from buckler.reports.spreadsheet import csv_text
+from buckler.reports.formats.spreadsheet import csv_text
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 ROSTERS = [("tft-block", "roster-tft.csv"), ("iconoclast", "roster-iconoclast.csv")]

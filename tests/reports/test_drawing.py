@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from buckler import BucklerError, odds, sweep
-from buckler.reports import drawing
+from buckler.reports.formats import drawing
 from buckler.reports.results import svg_of
 
 

@@ -13,10 +13,10 @@ from markdown_it import MarkdownIt
 
 from buckler import IllegalError, fight_odds, parse_fight
 from buckler.files.writing import toml_text
-from buckler.reports import html, posts, terminal
 from buckler.reports.document import Code, Heading, Items, Report, Table, Text
+from buckler.reports.formats import html, posts, terminal
+from buckler.reports.formats.spreadsheet import csv_text
 from buckler.reports.results import html_of, svg_of
-from buckler.reports.spreadsheet import csv_text
 
 NAMES = [
     "Ælin",

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from rich.cells import cell_len
 
-from buckler.reports import terminal
 from buckler.reports.document import Items, Point, Report, Shares, Table
+from buckler.reports.formats import terminal
 
 WEAPONS = [
     "dagger",

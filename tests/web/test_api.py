@@ -8,7 +8,7 @@ import pytest
 
 from buckler import load_fight
 from buckler.analysis.fight.analyze import analyze
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 from buckler.web.documents import Corrected, Imported, Outlook, PlayerView, Preview, Started, State
 
 

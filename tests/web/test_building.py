@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from web.pressing import press, upload
 
 from buckler import load_fight
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 
 
 def test_a_fight_is_built_in_forms(server, open_page, audit, tmp_path):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from buckler.reports.charts import svg
 from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Point, Shares, Tile
+from buckler.reports.formats.charts import svg
 
 LONG = "Sir Wolfram WALDEMAR the Magnificent, Warden of the Western Marches and Mews"
 NAMES = [LONG, "W" * 60, "ゴブリン" * 10]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from web.pressing import press, upload
 
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 
 WOLVES = example_fights()["wolves"].read_text(encoding="utf-8")
 

@@ -23,9 +23,9 @@ from buckler.analysis.fight.sample import cores
 from buckler.analysis.studies.axes import fight_at, grid, read_axes
 from buckler.analysis.studies.sweep import sweep
 from buckler.analysis.studies.tournament import tournament
+from buckler.files.catalog import example_fights
 from buckler.files.fight import load_fight
 from buckler.files.rules import load_rules, parse_rules
-from buckler.files.shelf import example_fights
 from buckler.files.writing import differences
 from buckler.web.drafts import fight_from
 

@@ -6,9 +6,9 @@ import tomllib
 from playwright.sync_api import expect
 
 from buckler.analysis.fight.analyze import analyze
+from buckler.files.catalog import example_fights, example_rules
 from buckler.files.fight import load_fight, parse_fight, revise
 from buckler.files.rules import parse_rules
-from buckler.files.shelf import example_fights, example_rules
 from buckler.reports.figures import percent
 
 ROW = ["hit", "block", "hit", "double"]

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from buckler import limits
-from buckler.files.fields import MOST_COMPLAINTS
+from buckler.files.checks.fields import MOST_COMPLAINTS
 
 DUEL = 'rules = "tft"\nfighters = [{name = "A", st = 9, dx = 9}, {name = "B", st = 9, dx = 9}]'
 

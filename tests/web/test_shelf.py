@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from buckler import BucklerError, FileError, load_fight, load_rules, parse_fight
 from buckler.files import saved
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 from buckler.web import access
 from buckler.web.drafts import check_fields, check_file
 

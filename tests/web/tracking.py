@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from buckler.files.shelf import example_fights
+from buckler.files.catalog import example_fights
 
 REFUSED = "status of (409|422)"
 CUT_OFF = "net::ERR_"

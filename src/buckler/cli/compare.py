@@ -34,12 +34,12 @@ def command(
     """
     from buckler.analysis.fight.results import Comparison
     from buckler.cli.work import Progress, work
+    from buckler.files.checks.warnings import shared_warnings
     from buckler.files.fight import load_fight, revise
     from buckler.files.rules import RulesLike, load_rules
-    from buckler.files.warnings import shared_warnings
     from buckler.files.writing import nearest_built_in
     from buckler.games import game_of
-    from buckler.reports.recipe import base_rules, command_line
+    from buckler.reports.repeat import base_rules, command_line
 
     output = Output(json, format, chart, report, csv)
     compared: list[RulesLike] = list(rules or ())

@@ -183,7 +183,7 @@ def import_(
       buckler encounters import bridge.json
     """
     from buckler import limits
-    from buckler.files.text import read_bytes
+    from buckler.files.formats.text import read_bytes
     from buckler.table.errors import CopyError
 
     content = read_bytes(file, limits.ENCOUNTER_BYTES)

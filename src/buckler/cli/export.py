@@ -145,7 +145,7 @@ def anydice(
 
 def _in_force(fight: str | None, rules: str | None, options: list[str] | None) -> "BaseRules":
     from buckler.files.labels import relabelled
-    from buckler.reports.recipe import base_rules
+    from buckler.reports.repeat import base_rules
 
     if fight is None:
         return relabelled(*open_rules_and_base(rules, options))

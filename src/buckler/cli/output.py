@@ -88,7 +88,7 @@ class Output:
 
             print(render(report, self._format.value), end="", flush=True)
         else:
-            from buckler.reports.terminal import show
+            from buckler.reports.formats.terminal import show
 
             show(report)
 
@@ -96,15 +96,15 @@ class Output:
         self, result: "Shown", report: "Report | None"
     ) -> Iterator[tuple[Path, Callable[[], bytes]]]:
         if self._csv:
-            from buckler.reports.spreadsheet import csv_text
+            from buckler.reports.formats.spreadsheet import csv_text
 
             yield self._csv, lambda: csv_text(result.rows()).encode("utf-8-sig")
         if self._report and report:
-            from buckler.reports.html import page
+            from buckler.reports.formats.html import page
 
             yield self._report, lambda: page(report, lambda it: warn(f"--report: {it}")).encode()
         if self._chart and report and (chart := report.chart):
-            from buckler.reports.charts import png, svg
+            from buckler.reports.formats.charts import png, svg
 
             is_png = self._chart.suffix.lower() == ".png"
             yield self._chart, lambda: png(chart) if is_png else svg(chart).encode()

@@ -45,13 +45,13 @@ def listing(json: JsonOption = False) -> None:
     Example:
       buckler rules list
     """
-    from buckler.reports import terminal
-    from buckler.reports.rules import shelf_json, shelf_report
+    from buckler.reports.formats import terminal
+    from buckler.reports.rules import catalog_json, catalog_report
 
     if json:
-        print_json(shelf_json())
+        print_json(catalog_json())
     else:
-        terminal.show(shelf_report(shelf_json()))
+        terminal.show(catalog_report(catalog_json()))
 
 
 @group.command()
@@ -71,7 +71,7 @@ def show(
       buckler rules show house.toml --toml
     """
     from buckler.files.writing import rules_text
-    from buckler.reports import terminal
+    from buckler.reports.formats import terminal
     from buckler.reports.rules import rules_report
 
     if toml and json:
@@ -111,7 +111,7 @@ def new(
       buckler rules new fight.toml --fight --rules iconoclast
     """
     from buckler.files.starters import fight_starter, rules_starter
-    from buckler.reports.recipe import command_line
+    from buckler.reports.repeat import command_line
 
     file = Path(os.path.expanduser(file))
     if not file.suffix and not os.path.isdir(file):
@@ -144,7 +144,7 @@ def schema(
 
 def _seen_from(file: Path, rules: str) -> str:
     """What `file` must call the rules: a path in a file is relative to that file."""
-    from buckler.files.shelf import built_in_rules
+    from buckler.files.catalog import built_in_rules
 
     if find(rules, built_in_rules()) or not os.path.exists(rules):
         return rules

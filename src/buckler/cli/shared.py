@@ -28,7 +28,7 @@ def _complete(names: list[str], typed: str) -> list[str]:
 
 
 def complete_fight(incomplete: str) -> list[str]:
-    from buckler.files.shelf import example_fights
+    from buckler.files.catalog import example_fights
 
     return _complete(list(example_fights()), incomplete)
 

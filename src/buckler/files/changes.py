@@ -8,10 +8,10 @@ from typing import Any
 from buckler import limits
 from buckler.dice import Dice
 from buckler.engine.schema import Document, Fight, Model, plain_value, read_name, read_whole
-from buckler.files.fields import lookup
+from buckler.files.checks.fields import lookup
+from buckler.files.formats.text import refusal
 from buckler.files.matrix import cells_of
 from buckler.files.rules import table_names
-from buckler.files.text import refusal
 from buckler.games import game_of
 from buckler.words import find, unknown
 

@@ -18,10 +18,10 @@ from buckler.engine.schema import (
     read_name,
 )
 from buckler.errors import FileError, Problem
-from buckler.files import shelf
+from buckler.files import catalog
 from buckler.files.arguments import FightLike, content_of, fight_of, path_of, table_of
 from buckler.files.changes import change
-from buckler.files.fields import (
+from buckler.files.checks.fields import (
     MISSING,
     lookup,
     match_keys,
@@ -29,9 +29,12 @@ from buckler.files.fields import (
     take_whole,
     tidy,
 )
+from buckler.files.checks.hints import FIGHT_FIELDS, with_hints
+from buckler.files.checks.warnings import fight_warnings
 from buckler.files.fighters import read_fighters
-from buckler.files.hints import FIGHT_FIELDS, with_hints
-from buckler.files.kinds import expecting
+from buckler.files.formats.kinds import expecting
+from buckler.files.formats.text import decoded, hidden_ending, read_bytes, refusal, stem_of
+from buckler.files.formats.toml import Source, field_name, in_order, read_toml
 from buckler.files.rules import (
     RulesLike,
     dump,
@@ -44,9 +47,6 @@ from buckler.files.rules import (
     whatever_the_rules,
     with_options,
 )
-from buckler.files.text import decoded, hidden_ending, read_bytes, refusal, stem_of
-from buckler.files.toml import Source, field_name, in_order, read_toml
-from buckler.files.warnings import fight_warnings
 from buckler.files.writing import fight_document
 from buckler.games import game_of
 from buckler.words import find, fold, quoted, unknown
@@ -80,7 +80,7 @@ def _load(
 ) -> Fight:
     file, hint = Path(path_of("path", path)), ""
     if not os.path.lexists(file) or (os.path.isdir(file) and not file.suffix):
-        examples, hint = shelf.example_fights(), hidden_ending(file)
+        examples, hint = catalog.example_fights(), hidden_ending(file)
         if example := find(str(file), examples):
             file = examples[example]
         elif not (hint or file.suffix or len(file.parts) > 1 or os.path.isdir(file)):

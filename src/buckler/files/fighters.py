@@ -5,7 +5,7 @@ from typing import Any
 
 from buckler import limits
 from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document, FieldPath
-from buckler.files.fields import MOST_COMPLAINTS, take_whole, tidy, validate
+from buckler.files.checks.fields import MOST_COMPLAINTS, take_whole, tidy, validate
 from buckler.games import game_of
 from buckler.words import plain_signs, quoted
 

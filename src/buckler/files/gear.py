@@ -12,10 +12,10 @@ from typing import Generic, NamedTuple, TypeVar
 from buckler import limits
 from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document, Model
 from buckler.errors import FileError, IllegalError, TooLargeError
-from buckler.files.fields import lookup, match_keys, tidy
+from buckler.files.catalog import built_in_rules
+from buckler.files.checks.fields import lookup, match_keys, tidy
+from buckler.files.formats.toml import Source
 from buckler.files.rules import dump, lay_over, load_rules
-from buckler.files.shelf import built_in_rules
-from buckler.files.toml import Source
 from buckler.files.writing import nearest_built_in
 from buckler.games import game_of
 from buckler.words import find, quoted

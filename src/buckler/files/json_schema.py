@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from buckler import limits
 from buckler.engine.schema import LEVELS, Document
-from buckler.files.fields import FORMAT
+from buckler.files.catalog import built_in_rules
+from buckler.files.checks.fields import FORMAT
 from buckler.files.rules import load_rules
-from buckler.files.shelf import built_in_rules
 from buckler.games import GAMES, Game, game_of
 
 _FORMAT = {"type": "integer", "enum": [FORMAT], "description": "The version of the file format."}

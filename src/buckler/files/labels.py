@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from buckler.engine.schema import BaseRules, Document, Fight, Origin
+from buckler.files.catalog import built_in_rules
 from buckler.files.rules import load_rules
-from buckler.files.shelf import built_in_rules
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.words import find

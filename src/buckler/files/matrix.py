@@ -3,7 +3,7 @@
 from typing import Any
 
 from buckler.engine.schema import LEVELS, Complaint, Document
-from buckler.files.fields import MISSING, match_keys
+from buckler.files.checks.fields import MISSING, match_keys
 
 
 def cells_of(row: Any) -> Document:

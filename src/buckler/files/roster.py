@@ -11,16 +11,16 @@ from buckler import limits
 from buckler.engine.schema import BaseRules, Complaint, Document, Fight, Origin
 from buckler.errors import FileError, Problem
 from buckler.files.arguments import content_of, path_of
-from buckler.files.fields import lookup, take_format
+from buckler.files.checks.fields import lookup, take_format
+from buckler.files.checks.warnings import fight_warnings
 from buckler.files.fight import Options, load_fight, read_fight, revise
 from buckler.files.fighters import read_fighters
-from buckler.files.kinds import expecting
-from buckler.files.pasted import unwrapped
+from buckler.files.formats.kinds import expecting
+from buckler.files.formats.pasted import unwrapped
+from buckler.files.formats.spreadsheet import Row, Sheet, read_sheet
+from buckler.files.formats.text import decoded, read_bytes, refusal
+from buckler.files.formats.toml import Source, field_name, read_toml
 from buckler.files.rules import RulesLike, in_order, load_rules
-from buckler.files.sheet import Row, Sheet, read_sheet
-from buckler.files.text import decoded, read_bytes, refusal
-from buckler.files.toml import Source, field_name, read_toml
-from buckler.files.warnings import fight_warnings
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
 from buckler.words import find, fold, printable, quoted, unknown

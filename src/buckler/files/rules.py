@@ -10,9 +10,9 @@ from typing import Any
 from buckler import limits
 from buckler.engine.schema import BaseRules, Complaint, Document, with_warnings
 from buckler.errors import FileError, Problem
-from buckler.files import shelf
+from buckler.files import catalog
 from buckler.files.arguments import content_of, expect, table_of
-from buckler.files.fields import (
+from buckler.files.checks.fields import (
     MISSING,
     holds_table,
     lookup,
@@ -21,12 +21,12 @@ from buckler.files.fields import (
     tidy,
     validate,
 )
-from buckler.files.hints import with_hints
-from buckler.files.kinds import expecting
+from buckler.files.checks.hints import with_hints
+from buckler.files.formats.kinds import expecting
+from buckler.files.formats.text import decoded, hidden_ending, read_bytes, stem_of
+from buckler.files.formats.toml import Source, read_toml
+from buckler.files.formats.toml import in_order as in_order
 from buckler.files.matrix import in_rows
-from buckler.files.text import decoded, hidden_ending, read_bytes, stem_of
-from buckler.files.toml import Source, read_toml
-from buckler.files.toml import in_order as in_order
 from buckler.games import GAMES, Game, game_of
 from buckler.words import find, fold, printable, quoted, unknown
 
@@ -64,7 +64,7 @@ def parse_rules(text: str | bytes, file: str = "rules", folder: Path | None = No
 
 def rules_names() -> list[str]:
     """Every name that `load_rules` knows: built-in, then example, then saved."""
-    return list(shelf.built_in_rules() | shelf.example_rules() | shelf.saved_rules())
+    return list(catalog.built_in_rules() | catalog.example_rules() | catalog.saved_rules())
 
 
 def with_options(rules: BaseRules, options: Mapping[str, Any]) -> BaseRules:
@@ -86,7 +86,7 @@ def named_rules(
     name: object, folder: Path | None, asker: Problem, chain: tuple[str, ...] = ()
 ) -> BaseRules:
     """The rules that a field names. `asker` is that field, to blame if they cannot be had."""
-    if isinstance(name, str) and (built_in := find(name, shelf.built_in_rules())):
+    if isinstance(name, str) and (built_in := find(name, catalog.built_in_rules())):
         return _built_in(built_in)
     try:
         path, folder = _locate(name, folder)
@@ -166,12 +166,12 @@ def _locate(name: object, folder: Path | None) -> tuple[Path, Path | None]:
     path = None if folder is None else folder / name.strip().replace("\\", "/")
     if path is not None and os.path.exists(path) and not os.path.isdir(path):
         return path, path.parent
-    shelved = shelf.example_rules() | shelf.saved_rules()
-    if known := find(name, shelved):
-        return shelved[known], None
+    named = catalog.example_rules() | catalog.saved_rules()
+    if known := find(name, named):
+        return named[known], None
     # Rules that were sent to the web app are saved under their file's name.
-    if folder is None and (known := find(shelf.name_of_file(name), shelved)):
-        return shelved[known], None
+    if folder is None and (known := find(catalog.name_of_file(name), named)):
+        return named[known], None
     if printable(name) != name:
         raise LookupError(f"{quoted(name)} holds an escape; write paths with /, not a backslash")
     hint = "" if path is None else hidden_ending(path)
@@ -199,7 +199,7 @@ def _longer(chain: tuple[str, ...], path: Path) -> tuple[str, ...]:
 
 @cache
 def _built_in(name: str) -> BaseRules:
-    path = shelf.built_in_rules()[name]
+    path = catalog.built_in_rules()[name]
     text = path.read_text(encoding="utf-8") if path else f'game = "{name}"'
     return _read(text, f"{name}.toml", None, ())
 

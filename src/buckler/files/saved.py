@@ -17,13 +17,13 @@ from typing import NamedTuple
 
 from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document
 from buckler.errors import FileError, IllegalError
-from buckler.files import shelf
-from buckler.files.fields import FORMAT, MISSING, lookup, take_format, tidy
+from buckler.files import catalog
+from buckler.files.checks.fields import FORMAT, MISSING, lookup, take_format, tidy
 from buckler.files.fighters import read_fighter
+from buckler.files.formats.text import read_text, refusal
+from buckler.files.formats.toml import parse_toml
 from buckler.files.gear import own_gear
 from buckler.files.rules import dump, lay_over, named_rules
-from buckler.files.text import read_text, refusal
-from buckler.files.toml import parse_toml
 from buckler.files.writing import (
     differences,
     fighter_table,
@@ -102,10 +102,10 @@ def save_rules(name: str, rules: BaseRules, *, replace: bool = True) -> str:
 
     Saved rules of that name, in any spelling, are replaced, or are a TakenError.
     """
-    name = shelf.rules_name(name)
+    name = catalog.rules_name(name)
     with _saving:
-        taken = find(name, shelf.saved_rules())
-        path = shelf.saved_rules_folder() / f"{taken or name}.toml"
+        taken = find(name, catalog.saved_rules())
+        path = catalog.saved_rules_folder() / f"{taken or name}.toml"
         if not replace and os.path.lexists(path):
             raise TakenError(f"rules named {quoted(path.stem)} are saved already", path.stem)
         write_whole(path, rules_text(rules))
@@ -114,7 +114,7 @@ def save_rules(name: str, rules: BaseRules, *, replace: bool = True) -> str:
 
 def forget_rules(name: str) -> bool:
     """Delete saved rules. False if there are none of this name."""
-    return _delete(shelf.saved_rules().get(name))
+    return _delete(catalog.saved_rules().get(name))
 
 
 def write_whole(path: Path, content: str | bytes, *, private: bool = True) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from buckler.engine.schema import BaseRules
 from buckler.errors import Problem
 from buckler.files.arguments import path_of
-from buckler.files.fields import FORMAT
+from buckler.files.checks.fields import FORMAT
 from buckler.files.fight import parse_fight
 from buckler.files.json_schema import model_schema
 from buckler.files.rules import named_rules

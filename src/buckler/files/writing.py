@@ -5,10 +5,10 @@ from typing import Any
 from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.arguments import FightLike, fight_of, flag_of
-from buckler.files.fields import FORMAT
+from buckler.files.catalog import built_in_rules
+from buckler.files.checks.fields import FORMAT
 from buckler.files.matrix import in_cells
 from buckler.files.rules import RulesLike, dump, load_rules
-from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
 from buckler.words import quoted
 

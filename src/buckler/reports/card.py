@@ -8,11 +8,11 @@ from buckler.files.arguments import expect
 from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
-from buckler.reports import html
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
-from buckler.reports.odds import axes, grids, laid_out
-from buckler.reports.recipe import recipe, rules_files
+from buckler.reports.formats import html
+from buckler.reports.repeat import rules_files, to_repeat
 from buckler.reports.results import render
+from buckler.reports.results.exchanges import axes, grids, laid_out
 from buckler.reports.rules import about, sections
 from buckler.shown import Format
 from buckler.words import find, printable
@@ -35,7 +35,7 @@ def rules_card(rules: RulesLike, format: Format = "html") -> str:
     blocks = [block for part in parts for block in part]
     if not find(expect("format", format, str, "a word, such as html"), ["html"]):
         names, files = rules_files([loaded])
-        again = recipe(files, ["export", "card", "--rules", names[0]])
+        again = to_repeat(files, ["export", "card", "--rules", names[0]])
         return render(Report(title, [Text(about(loaded)), *blocks], None, lambda: again), format)
     body = "\n".join(f"<section>{html.blocks_html(part, 2)}</section>" for part in parts)
     head = html.element("h1", title) + html.element("p", about(loaded))

@@ -120,13 +120,15 @@ Block = Heading | Text | Items | Code | Table | Shares
 
 
 class Report(NamedTuple):
-    """`recipe` gives what a reader needs to repeat the result; only exports ask for it."""
+    """`to_repeat` gives what a reader needs to repeat the result; only exports ask for it."""
 
     title: str
     blocks: Sequence[Block]
     chart: Chart | None = None
-    recipe: Callable[[], Sequence[Block]] = tuple
+    to_repeat: Callable[[], Sequence[Block]] = tuple
 
     def exported(self) -> list[Block]:
         """The blocks of a post or a page, which have no use for the terminal's bars."""
-        return [block for block in (*self.blocks, *self.recipe()) if not isinstance(block, Shares)]
+        return [
+            block for block in (*self.blocks, *self.to_repeat()) if not isinstance(block, Shares)
+        ]

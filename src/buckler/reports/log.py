@@ -7,7 +7,7 @@ from buckler.errors import BucklerError
 from buckler.files.arguments import expect
 from buckler.files.writing import fight_text
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.recipe import FIGHT_FILE, commands_blocks, fight_files, lineup
+from buckler.reports.repeat import FIGHT_FILE, commands_blocks, fight_files, lineup
 from buckler.reports.results import render
 from buckler.shown import Format
 from buckler.table import Encounter

@@ -1,42 +1,42 @@
-"""Rules as people read them: the shelf of names, and one set in full."""
+"""Rules as people read them: the list of names, and one set in full."""
 
 from collections.abc import Container
 
 from buckler.engine.schema import BaseRules, Document
 from buckler.errors import FileError
-from buckler.files import shelf
+from buckler.files import catalog
 from buckler.files.fight import parse_fight
+from buckler.files.formats.text import read_text
 from buckler.files.labels import rules_label, value_text
 from buckler.files.rules import load_rules, rules_names
-from buckler.files.text import read_text
 from buckler.files.writing import differences, nearest_built_in
 from buckler.games import game_of
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 
 
-def shelf_json() -> Document:
+def catalog_json() -> Document:
     """The rules and the fights that can be named without a path."""
-    shelves: dict[str, Container[str]] = {
-        "built-in": shelf.built_in_rules(),
-        "saved": shelf.saved_rules(),
-        "example": shelf.example_rules(),
+    sources: dict[str, Container[str]] = {
+        "built-in": catalog.built_in_rules(),
+        "saved": catalog.saved_rules(),
+        "example": catalog.example_rules(),
     }
     rules = []
     for name in rules_names():
-        entry = {"name": name, "source": next(it for it in shelves if name in shelves[it])}
+        entry = {"name": name, "source": next(it for it in sources if name in sources[it])}
         try:
             loaded = load_rules(name)
             rules.append(entry | {"game": loaded.game, "description": loaded.description})
         except FileError as error:
             rules.append(entry | {"error": str(error)})
     fights = []
-    for name, path in shelf.example_fights().items():
+    for name, path in catalog.example_fights().items():
         fight = parse_fight(read_text(path), path.name, path.parent)
         fights.append({"name": name, "title": fight.title, "rules": fight.rules.name})
     return {"rules": rules, "fights": fights}
 
 
-def shelf_report(listing: Document) -> Report:
+def catalog_report(listing: Document) -> Report:
     rules = [
         [
             each["name"] + " (saved)" * (each["source"] == "saved"),

@@ -11,7 +11,7 @@ from buckler.dice import Dice, Throw
 from buckler.engine.play import ATTACK, NO_WORD, Facing, Word
 from buckler.engine.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
 from buckler.errors import AmbiguousError, IllegalError, UnreadableError
-from buckler.files.fields import match_keys
+from buckler.files.checks.fields import match_keys
 from buckler.table.errors import Reading, ReadingsError
 from buckler.table.names import either, matches, spelled
 from buckler.table.overrules import Text, checked

@@ -11,11 +11,11 @@ from buckler import limits
 from buckler.engine.play import Lot, Word
 from buckler.engine.schema import WHOLE, Complaint, Document, Model
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
-from buckler.files.fields import match_keys, validate
-from buckler.files.kinds import expecting
-from buckler.files.pasted import unwrapped
-from buckler.files.text import decode, refusal
-from buckler.files.toml import field_name
+from buckler.files.checks.fields import match_keys, validate
+from buckler.files.formats.kinds import expecting
+from buckler.files.formats.pasted import unwrapped
+from buckler.files.formats.text import decode, refusal
+from buckler.files.formats.toml import field_name
 from buckler.games import game_of
 from buckler.table.answers import read_reply
 from buckler.table.database import Head, dumps

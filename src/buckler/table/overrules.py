@@ -13,8 +13,8 @@ from buckler import limits
 from buckler.dice import Dice, parse_dice
 from buckler.engine.schema import WHOLE, Bonus, Complaint, Flag, Model, Name, Positive, one_of
 from buckler.errors import IllegalError, UnreadableError
-from buckler.files.fields import tidy, validate
-from buckler.files.toml import field_name
+from buckler.files.checks.fields import tidy, validate
+from buckler.files.formats.toml import field_name
 from buckler.words import find, plain_signs, printable, quoted, unknown
 
 Sight = Literal["hidden", "seen", "open"]

@@ -9,9 +9,9 @@ from typing import Literal
 from buckler import limits
 from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.errors import BucklerError, IllegalError, TooLargeError
+from buckler.files.catalog import built_in_rules
 from buckler.files.gear import bring
 from buckler.files.labels import rules_label
-from buckler.files.shelf import built_in_rules
 from buckler.games import game_of
 from buckler.table.ids import new_fighter_id
 from buckler.table.moment import Member, Moment

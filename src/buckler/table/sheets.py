@@ -12,7 +12,7 @@ from buckler import limits
 from buckler.engine.play import Event
 from buckler.engine.schema import BaseFighter, Complaint, Document, Fight
 from buckler.errors import IllegalError
-from buckler.files.fields import match_keys, merge, tidy
+from buckler.files.checks.fields import match_keys, merge, tidy
 from buckler.games import game_of
 from buckler.table.moment import Moment
 from buckler.table.overrules import checked, refusal

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from buckler import limits
 from buckler.errors import FileError, TooLargeError
+from buckler.files.formats.text import read_text
 from buckler.files.saved import write_whole
-from buckler.files.text import read_text
 from buckler.home import home
 from buckler.table.ids import NOBODY, id_by_place
 

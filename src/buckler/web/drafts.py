@@ -6,13 +6,13 @@ from pydantic import BaseModel, Field
 
 from buckler.engine.schema import BaseRules, Complaint, Document, Fight, Origin, read_name
 from buckler.errors import FileError, IllegalError, Problem, WrongKindError
-from buckler.files import shelf
-from buckler.files.fields import FORMAT, lookup, match_keys, tidy
+from buckler.files import catalog
+from buckler.files.checks.fields import FORMAT, lookup, match_keys, tidy
 from buckler.files.fight import parse_fight, read_fight
 from buckler.files.fighters import read_fighter
+from buckler.files.formats.text import decoded
+from buckler.files.formats.toml import parse_toml
 from buckler.files.rules import dump, lay_over, named_rules, rules_names, table_names
-from buckler.files.text import decoded
-from buckler.files.toml import parse_toml
 from buckler.files.writing import differences, fight_document, fighter_table, toml_text
 from buckler.games import game_of
 from buckler.web.failures import Fault, faults
@@ -106,7 +106,7 @@ def _form(rules: BaseRules, fields: Document) -> FightForm:
 def _describe(fight: Fight, fields: Document, draft: Draft) -> None:
     named, known = lookup(fields, "rules"), rules_names()
     base = rules_by_name(named)
-    named = find(named, known) or find(shelf.name_of_file(named), known) or named
+    named = find(named, known) or find(catalog.name_of_file(named), known) or named
     fighters = {"fighters": [_table(fight, it) for it in lookup(fields, "fighters")]}
     head = {"format": FORMAT, "title": fight.title, "rules": named, "approach": fight.approach}
     stated = {key: value for key, value in head.items() if value}

@@ -12,9 +12,9 @@ from starlette.responses import JSONResponse, Response
 
 from buckler import limits
 from buckler.errors import BucklerError, FileError, Problem, WrongKindError
-from buckler.files.fields import MOST_COMPLAINTS
+from buckler.files.checks.fields import MOST_COMPLAINTS
+from buckler.files.formats.toml import field_name
 from buckler.files.saved import TakenError
-from buckler.files.toml import field_name
 from buckler.table import ForbiddenError, NotFoundError, StaleError, StorageError
 from buckler.web.bare_pages import refusal_page, wants_page
 from buckler.web.worker import WorkerError

@@ -9,13 +9,13 @@ from starlette.requests import ClientDisconnect
 from buckler import limits
 from buckler.engine.schema import BaseRules, Complaint, Document
 from buckler.errors import FileError, IllegalError
-from buckler.files import saved, shelf
+from buckler.files import catalog, saved
 from buckler.files.fight import load_fight
 from buckler.files.fighters import read_fighter
+from buckler.files.formats.text import read_text
+from buckler.files.formats.toml import Source
 from buckler.files.gear import bring_table
 from buckler.files.rules import parse_rules, rules_names
-from buckler.files.text import read_text
-from buckler.files.toml import Source
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.web.drafts import Draft, check_fields, check_file, rules_by_name, rules_in, sides_of
@@ -117,7 +117,7 @@ class SavedFighters(BaseModel):
 def list_examples() -> list[Example]:
     """The example fights."""
     examples = []
-    for name, path in shelf.example_fights().items():
+    for name, path in catalog.example_fights().items():
         fight = load_fight(path)
         examples.append(
             Example(
@@ -163,7 +163,7 @@ def list_rules() -> list[RulesEntry]:
 def save_rules_file(data: Upload, name: str, replace: Replace = True) -> RulesEntry:
     """Save a rules file under a name, in place of any saved rules of that name."""
     rules = parse_rules(data, name[:200])
-    entry = _rules_entry(saved.save_rules(shelf.name_of_file(name), rules, replace=replace))
+    entry = _rules_entry(saved.save_rules(catalog.name_of_file(name), rules, replace=replace))
     entry.warnings = list(rules.warnings)
     return entry
 
@@ -220,9 +220,9 @@ def _refuse(fields: Document, complaints: list[Complaint]) -> None:
 
 def _rules_entry(name: str) -> RulesEntry:
     entry = RulesEntry(name=name, source="saved", game=None, description="", playable=False)
-    if name in shelf.built_in_rules():
+    if name in catalog.built_in_rules():
         entry.source = "built-in"
-    elif name not in shelf.saved_rules():
+    elif name not in catalog.saved_rules():
         entry.source = "example"
     try:
         rules = rules_by_name(name)

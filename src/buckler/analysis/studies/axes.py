@@ -13,7 +13,7 @@ from buckler.analysis.fight.request import require_same_game
 from buckler.engine.schema import BaseRules, Fight, plain_value, read_name, read_whole
 from buckler.errors import FileError, IllegalError, Problem, TooLargeError, UnreadableError
 from buckler.files.arguments import each_of, expect, wrong
-from buckler.files.fields import lookup
+from buckler.files.checks.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.labels import rules_label, value_text
 from buckler.files.rules import dump, load_each, named_rules

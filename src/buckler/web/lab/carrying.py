@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from buckler.engine.schema import BaseRules, Document, read_name
 from buckler.errors import FileError, IllegalError
-from buckler.files.fields import lookup
+from buckler.files.checks.fields import lookup
 from buckler.files.matrix import cells_of
 from buckler.files.rules import dump, table_names
 from buckler.games import game_of

@@ -9,7 +9,7 @@ from pydantic import Field
 from buckler import limits
 from buckler.engine.schema import BaseRules, Document, Fight, Model
 from buckler.errors import BucklerError, FileError, IllegalError
-from buckler.files.fields import lookup
+from buckler.files.checks.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.writing import differences
 from buckler.games import game_of

@@ -14,8 +14,8 @@ from buckler.engine.chances import OUTCOMES, Pairing
 from buckler.engine.schema import Fight
 from buckler.errors import TooLargeError
 from buckler.games import game_of
-from buckler.reports.fights import how
 from buckler.reports.figures import amount, estimate, interval, points
+from buckler.reports.results.fights import how
 from buckler.web.lab.experiment import Pair, plain
 from buckler.web.lab.stages import Report, stages
 

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, Protocol
 from buckler.analysis.fight.results import Progress
 from buckler.analysis.studies.standings import Tournament
 from buckler.analysis.studies.sweep import Sweep
-from buckler.reports.drawing import ChartError
+from buckler.reports.formats.drawing import ChartError
+from buckler.reports.formats.spreadsheet import csv_text
 from buckler.reports.results import html_of, svg_of, text_of
-from buckler.reports.spreadsheet import csv_text
 from buckler.web.lab.stages import Report, stages
 
 FileKind = Literal["csv", "json", "svg", "html", "md"]

@@ -45,7 +45,7 @@ def folded(names: Sequence[str]) -> str:
     return ", ".join(names)
 
 
-def recipe(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> list[Block]:
+def to_repeat(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> list[Block]:
     """Files to save, each as its name and text, and the commands to run on them."""
     return [
         Heading("To repeat this"),
@@ -69,8 +69,8 @@ def command_line(words: Sequence[object], powershell: bool = os.name == "nt") ->
     return " ".join(["buckler", *(_word(str(word), powershell) for word in words)])
 
 
-def fight_recipe(fight: Fight, command: str, *flags: object) -> list[Block]:
-    return recipe(fight_files([fight])[1], [command, FIGHT_FILE, *flags])
+def to_repeat_fight(fight: Fight, command: str, *flags: object) -> list[Block]:
+    return to_repeat(fight_files([fight])[1], [command, FIGHT_FILE, *flags])
 
 
 def rules_files(rules: Sequence[BaseRules]) -> tuple[list[str], list[tuple[str, str]]]:

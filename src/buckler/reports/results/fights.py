@@ -20,14 +20,14 @@ from buckler.reports.document import (
     Text,
 )
 from buckler.reports.figures import amount, counted, estimate, interval, listed
-from buckler.reports.recipe import (
+from buckler.reports.repeat import (
     FIGHT_FILE,
     fight_files,
-    fight_recipe,
     folded,
     lineup,
-    recipe,
     rules_flags,
+    to_repeat,
+    to_repeat_fight,
 )
 
 _NOBODY = "(nobody)"
@@ -51,7 +51,10 @@ def analysis_report(result: Analysis) -> Report:
     ]
     chart = Chart(finding, f"{title}. {how([result])}", _panels([result], [""]))
     return Report(
-        title, blocks, chart, lambda: fight_recipe(result.fight, "analyze", *sample_flags([result]))
+        title,
+        blocks,
+        chart,
+        lambda: to_repeat_fight(result.fight, "analyze", *sample_flags([result])),
     )
 
 
@@ -74,7 +77,7 @@ def comparison_report(comparison: Comparison) -> Report:
         *small_print(results),
     ]
     chart = Chart(_change(results, names), f"{title}. {how(results)}", _panels(results, names))
-    return Report(title, blocks, chart, lambda: _comparison_recipe(results))
+    return Report(title, blocks, chart, lambda: _to_repeat(results))
 
 
 def _all_labels(results: Sequence[Analysis], names: Sequence[str]) -> str:
@@ -131,9 +134,9 @@ def _precision(samples: Sequence[Analysis]) -> float:
     return float(Context(prec=3, rounding=ROUND_CEILING).create_decimal(reach))
 
 
-def _comparison_recipe(results: Sequence[Analysis]) -> list[Block]:
+def _to_repeat(results: Sequence[Analysis]) -> list[Block]:
     names, files = fight_files([each.fight for each in results])
-    return recipe(files, ["compare", FIGHT_FILE, *rules_flags(names), *sample_flags(results)])
+    return to_repeat(files, ["compare", FIGHT_FILE, *rules_flags(names), *sample_flags(results)])
 
 
 def _finding(result: Analysis) -> str:

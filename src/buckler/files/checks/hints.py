@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_origin
 from pydantic import BaseModel
 
 from buckler.engine.schema import Complaint, Document, FieldPath
-from buckler.files.fields import MOST_COMPLAINTS, lookup, model_in, validate
+from buckler.files.checks.fields import MOST_COMPLAINTS, lookup, model_in, validate
 from buckler.games import GAMES, Game
 from buckler.words import find, fold, quoted
 

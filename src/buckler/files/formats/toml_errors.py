@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tomli
 
-from buckler.files.scan import Scanned
+from buckler.files.formats.toml_scan import Scanned
 from buckler.words import fold, printable
 
 _VALUE = 'the value cannot be read; text needs quotes, as in weapon = "club"'
@@ -15,7 +15,7 @@ _UNCLOSED = {
 }
 
 
-class Slip(NamedTuple):
+class SyntaxFault(NamedTuple):
     """`alone`: the lines around it mean the same without it."""
 
     line: int | None
@@ -23,21 +23,21 @@ class Slip(NamedTuple):
     alone: bool = False
 
 
-def slip_of(error: ValueError, scanned: Scanned, rows: list[str]) -> Slip:
+def syntax_fault(error: ValueError, scanned: Scanned, rows: list[str]) -> SyntaxFault:
     """What is wrong with `rows`, which are the strict text less the lines found bad so far."""
     if not isinstance(error, tomli.TOMLDecodeError):
-        return Slip(None, "a number in this file is far too long")
+        return SyntaxFault(None, "a number in this file is far too long")
     line = min(error.lineno, len(rows))
     # An open quote or bracket may be noticed only lines later.
     quotes = (at for at in scanned.open_quotes if at <= line and rows[at - 1])
     if at := next(quotes, None):
-        return Slip(at, "a quote is not closed", _is_whole(rows[at - 1], at, scanned))
+        return SyntaxFault(at, "a quote is not closed", _is_whole(rows[at - 1], at, scanned))
     if error.pos >= len(error.doc) and (last := scanned.within.get(line)):
-        return Slip(last[1], _UNCLOSED[last[0]])
+        return SyntaxFault(last[1], _UNCLOSED[last[0]])
     row, bracket = rows[line - 1], scanned.within.get(line, ("", 0))[0]
     before, after = row[: error.colno - 1], row[error.colno - 1 :]
     cause = _within(before, after, bracket) if bracket else _outside(before, after)
-    return Slip(line, cause, _is_whole(row, line, scanned))
+    return SyntaxFault(line, cause, _is_whole(row, line, scanned))
 
 
 def _is_whole(row: str, line: int, scanned: Scanned) -> bool:

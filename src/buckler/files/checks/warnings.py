@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from buckler.engine.schema import BaseRules, Document, Fight
-from buckler.files.fields import lookup
+from buckler.files.catalog import built_in_rules
+from buckler.files.checks.fields import lookup
 from buckler.files.rules import load_rules, plainest_rules, respelled_gear
-from buckler.files.shelf import built_in_rules
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.words import fold, nearest, quoted

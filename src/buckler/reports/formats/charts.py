@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
-from buckler.reports.drawing import draw
+from buckler.reports.formats.drawing import draw
 
 # Okabe and Ito's colors, which stay apart under every common kind of color blindness.
 _COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00", "#F0E442")

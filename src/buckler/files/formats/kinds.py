@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from buckler import limits
 from buckler.errors import FileError, Problem, WrongKindError
-from buckler.files.text import decode, decoded
+from buckler.files.formats.text import decode, decoded
 from buckler.words import printable
 
 KINDS = {

@@ -28,7 +28,7 @@ from buckler.reports.document import (
     Tile,
 )
 from buckler.reports.figures import amount, listed, percent
-from buckler.reports.recipe import recipe, rules_files, values_text
+from buckler.reports.repeat import rules_files, to_repeat, values_text
 
 Answer = ExchangeOdds | ReactionOdds
 
@@ -59,7 +59,7 @@ def exchange_report(odds: ExchangeOdds) -> Report:
     ]
     points = [Point(name, float(it), label=percent(it)) for name, it in odds.outcomes.items()]
     chart = Chart(finding, f"{title}. Exact.", [Bars("Outcome", "Chance", points)])
-    return Report(title, blocks, chart, lambda: _recipe([odds]))
+    return Report(title, blocks, chart, lambda: _to_repeat([odds]))
 
 
 def reaction_report(odds: ReactionOdds) -> Report:
@@ -82,7 +82,7 @@ def reaction_report(odds: ReactionOdds) -> Report:
         Point(name, it.mean_damage, label=amount(it.mean_damage)) for name, it in reactions.items()
     ]
     chart = Chart(finding, f"{title}. Exact.", [Bars("Reaction", "Mean damage", points, False)])
-    return Report(title, blocks, chart, lambda: _recipe([odds]))
+    return Report(title, blocks, chart, lambda: _to_repeat([odds]))
 
 
 def table_report(table: OddsTable) -> Report:
@@ -116,7 +116,7 @@ def table_report(table: OddsTable) -> Report:
     ]
     blocks += [Text(finding), _small_print(answers)]
     return Report(
-        title, blocks, Chart(finding, f"{title}. Exact.", panels), lambda: _recipe(answers)
+        title, blocks, Chart(finding, f"{title}. Exact.", panels), lambda: _to_repeat(answers)
     )
 
 
@@ -211,7 +211,7 @@ def _small_print(answers: Sequence[Answer]) -> Text:
     return Text(" ".join([EXACT, *notes]), quiet=True)
 
 
-def _recipe(answers: Sequence[Answer]) -> list[Block]:
+def _to_repeat(answers: Sequence[Answer]) -> list[Block]:
     rules = answers[0].in_force
     names, files = rules_files([rules]) if rules else ([answers[0].rules], [])
     command = ["odds", "--rules", names[0]]
@@ -221,4 +221,4 @@ def _recipe(answers: Sequence[Answer]) -> list[Block]:
             command.append(f"--{name}")
         elif column[0] is not None and column[0] is not False:
             command += [f"--{name}", values_text(list(dict.fromkeys(column)))]
-    return recipe(files, command)
+    return to_repeat(files, command)

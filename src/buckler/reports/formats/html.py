@@ -11,12 +11,12 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def fragment(report: Report, *, chart: bool = False, level: int = 2) -> str:
-    """A `section.report`, whose title is a heading of `level`. It has no recipe."""
+    """A `section.report`, whose title is a heading of `level`."""
     return _section(report, report.blocks, chart, level)
 
 
 def page(report: Report, failed: Callable[[str], None] | None = None) -> str:
-    """One file that needs no network, with the chart and the recipe.
+    """One file that needs no network, with the chart and how to repeat the result.
 
     If the chart cannot be drawn, the page says why in its place, and `failed` is told too.
     """
@@ -59,8 +59,8 @@ def _section(
 
 
 def _figure(chart: Chart, failed: Callable[[str], None] | None) -> str:
-    from buckler.reports.charts import svg
-    from buckler.reports.drawing import ChartError
+    from buckler.reports.formats.charts import svg
+    from buckler.reports.formats.drawing import ChartError
 
     try:
         return f"<figure>{svg(chart)}</figure>"

@@ -21,9 +21,9 @@ from buckler.reports.document import (
     Text,
     Tile,
 )
-from buckler.reports.fights import how, sample_flags
 from buckler.reports.figures import amount, counted, estimate, interval, listed
-from buckler.reports.recipe import FIGHT_FILE, fight_files, lineup, recipe, values_text
+from buckler.reports.repeat import FIGHT_FILE, fight_files, lineup, to_repeat, values_text
+from buckler.reports.results.fights import how, sample_flags
 
 
 def sweep_report(sweep: Sweep) -> Report:
@@ -48,7 +48,7 @@ def sweep_report(sweep: Sweep) -> Report:
     *more, last = finding(sweep) if len(sweep.axes) == 2 else [sweep.summary]
     left_out = [f"{counted(len(sweep.skipped), 'illegal point')} left out."] * bool(sweep.skipped)
     chart = Chart(last, " ".join([*more, f"{title}.", how(results), *left_out]), panels)
-    return Report(title, blocks, chart, lambda: _recipe(sweep, results))
+    return Report(title, blocks, chart, lambda: _to_repeat(sweep, results))
 
 
 def _line(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
@@ -121,7 +121,7 @@ def _widest(sweep: Sweep) -> list[str]:
     return [f"Each is within ± {100 * max(reaches) + 0.005:.2f} points, at 95%."] if reaches else []
 
 
-def _recipe(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
+def _to_repeat(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
     flags: list[object] = []
     named = {}
     for field in filter(is_rules, sweep.axes):
@@ -130,4 +130,4 @@ def _recipe(sweep: Sweep, results: Sequence[Analysis]) -> list[Block]:
     names, files = fight_files([sweep.fight, *named.values()])
     for field, values in sweep.axes.items():
         flags += ["--vary", f"{field}={values_text(names[1:] if is_rules(field) else values)}"]
-    return recipe(files, ["sweep", FIGHT_FILE, *flags, *sample_flags(results)])
+    return to_repeat(files, ["sweep", FIGHT_FILE, *flags, *sample_flags(results)])

@@ -3,7 +3,7 @@
 import re
 
 from buckler.reports.document import Block, Code, Heading, Items, Report, Table, Text
-from buckler.reports.terminal import plain_text
+from buckler.reports.formats.terminal import plain_text
 from buckler.words import printable
 
 # An underscore inside a word, as in parry_dx, is never emphasis.

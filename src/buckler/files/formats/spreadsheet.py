@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from buckler.errors import FileError
-from buckler.files.text import refusal
+from buckler.files.formats.text import refusal
 from buckler.words import plain_signs
 
 _SEPARATORS = ",;\t|"

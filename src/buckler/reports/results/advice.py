@@ -17,7 +17,7 @@ from buckler.reports.document import (
     Tile,
 )
 from buckler.reports.figures import amount, percent
-from buckler.reports.recipe import fight_recipe, lineup
+from buckler.reports.repeat import lineup, to_repeat_fight
 
 # A cost below this is the solver's rounding.
 _NOTHING = 1e-9
@@ -51,7 +51,7 @@ def advice_report(advice: Advice) -> Report:
         panels or [Bars("Fighter", "Score with best play", scores)],
     )
     only = [f"--fighter={advice.fighters[0].fighter}"] * (len(advice.fighters) == 1)
-    return Report(title, blocks, chart, lambda: fight_recipe(fight, "advise", *only))
+    return Report(title, blocks, chart, lambda: to_repeat_fight(fight, "advise", *only))
 
 
 def _word(cell: Cell) -> str:

@@ -8,8 +8,8 @@ import tomli
 
 from buckler.engine.schema import LEVELS, Document, FieldPath
 from buckler.errors import FileError, Problem
-from buckler.files.scan import Scanned, scan
-from buckler.files.syntax import slip_of
+from buckler.files.formats.toml_errors import syntax_fault
+from buckler.files.formats.toml_scan import Scanned, scan
 from buckler.words import fold, printable, quoted
 
 T = TypeVar("T")
@@ -88,7 +88,7 @@ def _load(scanned: Scanned, file: str) -> tuple[Document | None, list[Problem]]:
             # Fractions stay text, or 1.000 would pass for 1.
             return tomli.loads("\n".join(rows) + "\n", parse_float=str), problems
         except ValueError as error:
-            line, cause, alone = slip_of(error, scanned, rows)
+            line, cause, alone = syntax_fault(error, scanned, rows)
         row = scanned.typed.split("\n", line)[line - 1].strip() if line else ""
         key = row.partition("=")[0].strip(" \"'") if "=" in row else ""
         cause += f" (in {quoted(row)})" if row else ""

@@ -18,7 +18,7 @@ from buckler.reports.document import (
     Text,
 )
 from buckler.reports.figures import counted, percent, points
-from buckler.reports.recipe import FIGHT_FILE, fight_files, recipe, rules_files, rules_flags
+from buckler.reports.repeat import FIGHT_FILE, fight_files, rules_files, rules_flags, to_repeat
 
 T = TypeVar("T")
 
@@ -39,7 +39,7 @@ def tournament_report(result: Tournament) -> Report:
     scoring = "A score is wins plus half of the fights that nobody wins, over all other builds."
     blocks += [Text(result.summary), Text(" ".join([exact, scoring, *result.notes]), quiet=True)]
     chart = Chart(result.summary, f"{title}. {exact}", [_panel(result)])
-    return Report(title, blocks, chart, lambda: _recipe(result))
+    return Report(title, blocks, chart, lambda: _to_repeat(result))
 
 
 def _ends(items: Sequence[T], top: int, bottom: int) -> tuple[list[T], list[int]]:
@@ -106,11 +106,11 @@ def _panel(result: Tournament) -> Panel:
     return Bars("Rank and build", "Mean score against all other builds", bars)
 
 
-def _recipe(result: Tournament) -> list[Block]:
+def _to_repeat(result: Tournament) -> list[Block]:
     rosters = [each.roster for each in (result.baseline, result) if each]
     if result.points is None:
         names, files = fight_files(rosters)
-        return recipe(files, ["tournament", FIGHT_FILE, *rules_flags(names)])
+        return to_repeat(files, ["tournament", FIGHT_FILE, *rules_flags(names)])
     names, files = rules_files([each.rules for each in rosters])
     flags = ["--points", result.points, "--builds", result.which, *["--charge"] * result.charge]
-    return recipe(files, ["tournament", *rules_flags(names), *flags])
+    return to_repeat(files, ["tournament", *rules_flags(names), *flags])

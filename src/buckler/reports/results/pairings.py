@@ -8,8 +8,8 @@ from buckler.engine.chances import HITS, FightOdds, Pairing, chance_of
 from buckler.files.labels import rules_label
 from buckler.reports.document import Block, Chart, Heading, Heat, Report, Table, Text, Tile
 from buckler.reports.figures import amount, listed, percent
-from buckler.reports.odds import EXACT
-from buckler.reports.recipe import fight_recipe, folded, lineup
+from buckler.reports.repeat import folded, lineup, to_repeat_fight
+from buckler.reports.results.exchanges import EXACT
 
 _BANDS = 6
 _STEPS = (1, 2, 3, 5)
@@ -40,7 +40,7 @@ def pairings_report(odds: FightOdds) -> Report:
     ]
     heat = Heat("Defender", "Attacker", "Mean damage an attack", tiles, percent=False)
     chart = Chart(finding, f"{title}. Exact.", [heat])
-    return Report(title, blocks, chart, lambda: fight_recipe(fight, "odds"))
+    return Report(title, blocks, chart, lambda: to_repeat_fight(fight, "odds"))
 
 
 def _pairing(pairing: Pairing, attacker: str, defender: str) -> list[Block]:

@@ -5,15 +5,15 @@ from importlib import import_module
 from typing import Any, cast
 
 from buckler.analysis.fight.request import read_choice
-from buckler.reports import html
 from buckler.reports.document import Chart, Report
+from buckler.reports.formats import html
 from buckler.shown import Format, Shown
 
 # By the name of the result's class, so that showing odds loads nothing that analysis needs.
 _REPORTS = {
-    "ExchangeOdds": ("odds", "exchange_report"),
-    "ReactionOdds": ("odds", "reaction_report"),
-    "OddsTable": ("odds", "table_report"),
+    "ExchangeOdds": ("exchanges", "exchange_report"),
+    "ReactionOdds": ("exchanges", "reaction_report"),
+    "OddsTable": ("exchanges", "table_report"),
     "FightOdds": ("pairings", "pairings_report"),
     "Analysis": ("fights", "analysis_report"),
     "Comparison": ("fights", "comparison_report"),
@@ -26,11 +26,13 @@ _REPORTS = {
 def report_of(result: Shown) -> Report:
     name = next(kind.__name__ for kind in type(result).__mro__ if kind.__name__ in _REPORTS)
     module, function = _REPORTS[name]
-    return cast(Report, getattr(import_module(f"buckler.reports.{module}"), function)(result))
+    return cast(
+        Report, getattr(import_module(f"buckler.reports.results.{module}"), function)(result)
+    )
 
 
 def render(report: Report, format: Format) -> str:
-    from buckler.reports import posts
+    from buckler.reports.formats import posts
 
     ways: dict[str, Callable[[Report], str]] = {
         "markdown": posts.markdown,
@@ -52,13 +54,13 @@ def html_of(result: Shown, *, level: int = 2) -> str:
 
 def svg_of(result: Shown) -> str:
     """The chart as an `svg` element, which such a page can hold too."""
-    from buckler.reports.charts import svg
+    from buckler.reports.formats.charts import svg
 
     return svg(_chart(result))
 
 
 def chart_of(result: Shown) -> Any:
-    from buckler.reports.charts import altair_chart
+    from buckler.reports.formats.charts import altair_chart
 
     return altair_chart(_chart(result))
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from buckler import limits
 from buckler.engine.schema import FieldPath
-from buckler.files.pasted import unwrapped
-from buckler.files.text import refusal
+from buckler.files.formats.pasted import unwrapped
+from buckler.files.formats.text import refusal
 from buckler.words import INVISIBLE, fold, plain_signs
 
 # Word and TextEdit end a line with the last four on Shift-Return or Control-Return.

@@ -1,0 +1,1 @@
+"""A report for the terminal, a forum, a browser or a spreadsheet, and its chart."""
