@@ -28,7 +28,7 @@ def referees_requests(server):
     """Every route that OpenAPI lists but the players', and the pages."""
     paths = server.http.get("/openapi.json").json()["paths"]
     listed = [(method, path) for path in paths for method in paths[path] if "/player/" not in path]
-    pages = ["/", "/build", "/lab", "/encounters/{id}", "/openapi.json", "/static/dom.js"]
+    pages = ["/", "/build", "/lab", "/encounters/{id}", "/openapi.json", "/static/shared/dom.js"]
     assert len(listed) > 20
     return listed + [("get", page) for page in pages]
 
@@ -70,7 +70,7 @@ def test_our_own_origin_and_a_followed_link_are_let_in(server):
     assert (own.status_code, server.http.get("/", headers=link).status_code) == (201, 200)
 
 
-@pytest.mark.parametrize("path", ["/", "/static/dom.js", "/api/encounters/none"])
+@pytest.mark.parametrize("path", ["/", "/static/shared/dom.js", "/api/encounters/none"])
 def test_every_reply_has_a_strict_policy(server, path):
     policy = server.http.get(path).headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
@@ -116,7 +116,7 @@ def test_with_lan_every_request_needs_the_right_token(start_server):
         path = path.replace("/api/encounters/{id}", url)
         assert [it.request(method, path).status_code for it in callers] == [401, 401, 401, 403]
     nobody = callers[0]
-    for path in ("/", "/view", "/static/player.js"):
+    for path in ("/", "/view", "/static/player/main.js"):
         assert nobody.get(own + path).status_code == 200
     for path in ("/undo", "/overrules", f"/%2e%2e/%2e%2e{url}", "/static/%2e%2e/app.py"):
         assert nobody.get(own + path).status_code == 404

@@ -125,11 +125,11 @@ def test_a_sample_says_so_with_its_seed_and_interval(server):
 
 def test_faults_come_with_their_fields_and_the_editors_stay(server):
     fields = example(weapons={"mace": {"damage": "lots"}}, options={"parry_dx": "x"})
-    bench = ask(server, "check", fields=fields)
-    paths = [problem["path"] for problem in bench["draft"]["problems"]]
+    checked = ask(server, "check", fields=fields)
+    paths = [problem["path"] for problem in checked["draft"]["problems"]]
     assert sorted(paths) == [["options", "parry_dx"], ["weapons", "mace", "damage"]]
-    assert bench["matrix"]["rows"]["S"] == list(load_rules("tft-block").matrix.S)
-    assert not bench["rules_file"]
+    assert checked["matrix"]["rows"]["S"] == list(load_rules("tft-block").matrix.S)
+    assert not checked["rules_file"]
     for route, more in (("result", {}), ("tournaments", {}), ("rules", {"name": "faulty"})):
         assert len(ask(server, route, 422, fields=fields, **more)["problems"]) == 2
 

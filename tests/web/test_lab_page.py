@@ -265,12 +265,12 @@ def test_saved_rules_are_replaced_only_when_asked_and_move_no_baseline(server, o
     expect(shown(page, "edited")).to_have_text(wins(edited))
 
 
-def test_a_bench_kept_in_the_first_format_opens(server, open_page):
+def test_a_draft_kept_in_the_first_format_opens(server, open_page):
     page = open_page(f"{server.url}/")
     opened = tomllib.loads(example_fights()["duel"].read_text(encoding="utf-8"))
     fields = opened | {"matrix": {"S": ROW}}
-    bench = {"game": "tft", "fields": fields, "opened": opened, "pinned": fields}
-    kept = {"game": "tft", "benches": {"tft": bench | {"against": "", "fight": "duel"}}}
+    workspace = {"game": "tft", "fields": fields, "opened": opened, "pinned": fields}
+    kept = {"game": "tft", "benches": {"tft": workspace | {"against": "", "fight": "duel"}}}
     page.evaluate("kept => localStorage.setItem('lab-1', JSON.stringify(kept))", kept)
     page.goto(f"{server.url}/lab")
     expect(page.locator(".matrix .changed")).to_have_count(1)

@@ -17,7 +17,6 @@ import pytest
 
 from buckler import FileError, IllegalError, limits, parse_fight
 from buckler.web import server as serving
-from buckler.web import shelf
 from buckler.web.app import create_app
 from buckler.web.worker import Worker, WorkerError
 
@@ -68,7 +67,7 @@ def test_two_servers_on_one_host_keep_their_referees_apart():
 
 
 def test_a_fault_of_our_own_gets_words_too(monkeypatch):
-    monkeypatch.setattr(shelf, "rules_names", lambda: 1 / 0)
+    monkeypatch.setattr("buckler.web.building.rules_names", lambda: 1 / 0)
     reply = get(create_app(), "http://localhost/api/rules")
     assert (reply.status_code, "a fault of its own" in reply.json()["error"]) == (500, True)
 

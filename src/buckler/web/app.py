@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from buckler.errors import BucklerError
 from buckler.table import Store
-from buckler.web import encounters, lab, outlook, pages, players, shelf
+from buckler.web import building, encounters, lab, outlook, pages, players
 from buckler.web.failures import Json, refuse
 from buckler.web.guards import PLAYER_PATH, Guards
 
@@ -43,10 +43,10 @@ def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
         app.add_exception_handler(kind_of_error, refuse)
     for router in (
         encounters.router,
-        players.seats,
+        players.views,
         players.links,
         outlook.router,
-        shelf.router,
+        building.router,
         pages.router,
         lab.router,
     ):

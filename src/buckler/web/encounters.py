@@ -15,10 +15,10 @@ from buckler.files.fight import parse_fight, parse_foes
 from buckler.table import Encounter, Overrule, Reply, Store
 from buckler.table.errors import CopyError
 from buckler.web import access
+from buckler.web.building import FILE_BODY, Body, Replace, SavedFighter, Upload
 from buckler.web.documents import Corrected, Imported, Listed, LogLine, Preview, Started, State
 from buckler.web.failures import Json, Refusal, refusals
 from buckler.web.forms import FightForm, fight_form
-from buckler.web.shelf import FILE_BODY, Body, Replace, SavedFighter, Upload
 
 router = APIRouter(prefix="/api/encounters", tags=["encounters"], responses=refusals(404, 422, 507))
 

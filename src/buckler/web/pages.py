@@ -20,7 +20,7 @@ _templates = Environment(
 
 
 def page(name: str, static: str = "/static", **context: Any) -> HTMLResponse:
-    """The page of templates/NAME.html, which loads static/NAME.js."""
+    """The page of templates/NAME.html, which loads static/NAME/main.js."""
     template = _templates.get_template(f"{name}.html")
     return HTMLResponse(template.render(page=name, static=static, **context))
 

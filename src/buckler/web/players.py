@@ -12,18 +12,18 @@ from buckler.errors import IllegalError
 from buckler.table import Encounter, StaleError, Store
 from buckler.web import access
 from buckler.web.access import Link
+from buckler.web.building import Body
 from buckler.web.documents import PlayerView
 from buckler.web.encounters import FOLLOW, Named, Saved, Seen, Step
 from buckler.web.failures import Json, refusals
 from buckler.web.guards import PLAYER_PATH
 from buckler.web.pages import page
-from buckler.web.shelf import Body
 from buckler.words import find, unknown
 
 links = APIRouter(
     prefix="/api/encounters/{id}/links", tags=["players"], responses=refusals(404, 422)
 )
-seats = APIRouter(
+views = APIRouter(
     prefix=PLAYER_PATH + "{token}", tags=["players"], responses=refusals(403, 404, 422)
 )
 
@@ -115,12 +115,12 @@ def _seat(store: Store, link: Link) -> tuple[Encounter, tuple[str, ...]]:
     return store.open(store.campaigns.present(link.encounter) or link.encounter), fighters
 
 
-@seats.get("/", include_in_schema=False)
+@views.get("/", include_in_schema=False)
 def player_page(link: Own) -> HTMLResponse:
     return page("player", static="static")
 
 
-@seats.get("/view", response_model=PlayerView, responses=FOLLOW)
+@views.get("/view", response_model=PlayerView, responses=FOLLOW)
 def get_view(store: Saved, link: Own, seen: Seen = None, encounter: Viewed = None) -> Response:
     """What this player may see."""
     present, fighters = _seat(store, link)
@@ -129,7 +129,7 @@ def get_view(store: Saved, link: Own, seen: Seen = None, encounter: Viewed = Non
     return Json(present.player_view(fighters))
 
 
-@seats.post("/steps", response_model=PlayerView, responses=refusals(409))
+@views.post("/steps", response_model=PlayerView, responses=refusals(409))
 def answer_as_player(store: Saved, link: Own, body: Step, encounter: Viewed = None) -> Json:
     """Answer for one of his own fighters, with none of the referee's words."""
     present, fighters = _seat(store, link)

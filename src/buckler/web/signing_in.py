@@ -2,7 +2,7 @@
 
 A browser sends a cookie to every port of a host, so whatever else serves there gets it. Its cookie
 therefore opens only the pages' empty frames and static files. The token itself goes into the
-address's own storage, from which static/signed.js signs each call. A program that follows the
+address's own storage, from which token.js signs each call. A program that follows the
 address with a cookie jar gets a cookie that opens the API too, on this port alone.
 """
 

@@ -13,8 +13,8 @@ from buckler.files.checks.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.writing import differences
 from buckler.games import game_of
+from buckler.web.building import FightFields
 from buckler.web.drafts import fight_from, rules_by_name
-from buckler.web.shelf import FightFields
 from buckler.words import find
 
 RulesName = Annotated[str, Field(max_length=limits.NOTE_LENGTH)]

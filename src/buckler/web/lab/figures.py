@@ -17,7 +17,7 @@ from buckler.games import game_of
 from buckler.reports.figures import amount, estimate, interval, points
 from buckler.reports.results.fights import how
 from buckler.web.lab.experiment import Pair, plain
-from buckler.web.lab.stages import Report, stages
+from buckler.web.lab.progress import Report, reporting
 
 ATTACKS = 12
 
@@ -91,7 +91,7 @@ def lab_odds(pair: Pair, *, progress: Report) -> LabOdds:
 
 def lab_result(pair: Pair, precision: float, seed: int, *, progress: Report) -> LabResult:
     notes, baseline = list(pair.notes), None
-    with stages(progress) as told:
+    with reporting(progress) as told:
         try:
             edited = _analysis(pair.edited, precision, seed, told)
         except TooLargeError as error:

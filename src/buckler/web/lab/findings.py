@@ -11,7 +11,7 @@ from buckler.analysis.studies.sweep import Sweep
 from buckler.reports.formats.drawing import ChartError
 from buckler.reports.formats.spreadsheet import csv_text
 from buckler.reports.results import html_of, svg_of, text_of
-from buckler.web.lab.stages import Report, stages
+from buckler.web.lab.progress import Report, reporting
 
 FileKind = Literal["csv", "json", "svg", "html", "md"]
 Part = Literal[FileKind, "report"]
@@ -32,7 +32,7 @@ def work_out(work: Work, *, progress: Report) -> Findings:
     # Jobs give way to the live figures too, whose workers already give way to the tables.
     if hasattr(os, "nice"):
         os.nice(9)
-    with stages(progress) as told:
+    with reporting(progress) as told:
         result = work(progress=told)
     parts: dict[Part, str] = {
         "report": html_of(result, level=4),

@@ -17,7 +17,7 @@ from buckler.files.saved import write_whole
 from buckler.home import home
 from buckler.web.lab.edits import Edits
 from buckler.web.lab.findings import FileKind, Findings, Part
-from buckler.web.lab.stages import Stage
+from buckler.web.lab.progress import Phase
 from buckler.web.lab.studies import REQUESTS, Asked, Kind
 
 FORMAT = 1
@@ -27,7 +27,7 @@ class Job(BaseModel):
     id: str
     kind: Kind
     title: str = Field(description="No two jobs have the same.")
-    state: Literal["waiting", Stage, "done", "failed", "cancelled"] = "waiting"
+    state: Literal["waiting", Phase, "done", "failed", "cancelled"] = "waiting"
     progress: float = Field(0.0, description="The share of the work that is done.")
     summary: str = Field("", description="Its finding once it is done, or why it is not.")
     started: AwareDatetime

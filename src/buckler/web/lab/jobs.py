@@ -16,7 +16,7 @@ from buckler.web.lab import job_files
 from buckler.web.lab.experiment import plain
 from buckler.web.lab.findings import FileKind, Findings, Part, Work, work_out
 from buckler.web.lab.job_files import Job, Record
-from buckler.web.lab.stages import Stage
+from buckler.web.lab.progress import Phase
 from buckler.web.lab.studies import Asked, Kind, study_of
 from buckler.web.worker import Worker, WorkerError
 from buckler.words import quoted
@@ -123,8 +123,8 @@ class Jobs:
         job, findings = record.job, None
         turn, worker = self._lanes[job.kind]
 
-        def note(stage: Stage, share: float) -> None:
-            job.state, job.progress = stage, max(share, job.progress)
+        def note(phase: Phase, share: float) -> None:
+            job.state, job.progress = phase, max(share, job.progress)
 
         async with turn:
             job.state = "starting"

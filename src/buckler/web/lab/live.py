@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
-from buckler.web.lab.stages import Stage
+from buckler.web.lab.progress import Phase
 from buckler.web.worker import Workers, while_wanted
 
 T = TypeVar("T")
@@ -35,8 +35,8 @@ class _Call:
                 return
             await asyncio.wait([self.task], timeout=_LOOK_SECONDS)
 
-    def _note(self, stage: Stage, share: float) -> None:
-        self.compiling = stage == "compiling"
+    def _note(self, phase: Phase, share: float) -> None:
+        self.compiling = phase == "compiling"
         self._working_since = None if self.compiling else self._working_since or monotonic()
 
 

@@ -11,19 +11,19 @@ from pydantic import BaseModel, Field
 
 from buckler import limits
 from buckler.files import saved
+from buckler.web.building import FightFields
 from buckler.web.drafts import fight_from
 from buckler.web.failures import refusals
 from buckler.web.lab import studies
-from buckler.web.lab.bench import Bench, bench, described
-from buckler.web.lab.carrying import Move, Moved, free_gear_name, moved
+from buckler.web.lab.editors import Bench, described, editors
 from buckler.web.lab.experiment import EditedFight, Experiment, base_of, pair_of
 from buckler.web.lab.figures import LabOdds, LabResult, lab_odds, lab_result
 from buckler.web.lab.findings import FileKind
 from buckler.web.lab.job_files import Job
 from buckler.web.lab.jobs import Jobs
 from buckler.web.lab.live import Live
+from buckler.web.lab.moving import Move, Moved, free_gear_name, moved
 from buckler.web.pages import page
-from buckler.web.shelf import FightFields
 from buckler.words import find, printable
 
 _TYPES: dict[FileKind, str] = {
@@ -103,7 +103,7 @@ def lab() -> HTMLResponse:
 @router.post("/api/lab/check")
 def check_edits(body: EditedFight) -> Bench:
     """Check an edited fight. What is wrong with it is an answer here, not a refusal."""
-    return bench(body.fields, body.opened)
+    return editors(body.fields, body.opened)
 
 
 @router.post("/api/lab/move")

@@ -20,6 +20,7 @@ from buckler.errors import BucklerError, FileError, Problem
 from buckler.files.labels import edits_text, rules_label
 from buckler.files.roster import load_roster, parse_roster
 from buckler.files.writing import differences, nearest_built_in
+from buckler.web.building import Body
 from buckler.web.drafts import rules_by_name
 from buckler.web.lab.edits import Edits, edits_of
 from buckler.web.lab.experiment import (
@@ -31,7 +32,6 @@ from buckler.web.lab.experiment import (
     with_gear,
 )
 from buckler.web.lab.findings import Work
-from buckler.web.shelf import Body
 from buckler.words import fold, printable
 
 Kind = Literal["sweep", "tournament"]

@@ -1,0 +1,177 @@
+"""What the lab's editors show: the base's matrix and gear, and what is wrong with the edits."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from pydantic import BaseModel, Field
+
+from buckler import limits
+from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
+from buckler.errors import IllegalError
+from buckler.files.json_schema import model_schema
+from buckler.files.rules import dump
+from buckler.files.writing import differences, fight_document, rules_text
+from buckler.games import game_of
+from buckler.reports.figures import listed
+from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
+from buckler.web.forms import FightForm, FormField, form_fields
+from buckler.web.lab.edits import Edits, edits_of
+from buckler.web.lab.experiment import base_of, gear_model, gear_slots
+
+_SWEPT_FIGHTERS = 12
+
+
+class MatrixForm(BaseModel):
+    rows: dict[str, list[str]] = Field(description="The base's cells, by the attacker's level.")
+    outcomes: list[str]
+    help: list[str]
+
+
+class GearForm(BaseModel):
+    table: str
+    columns: list[FormField]
+    pieces: dict[str, Document] = Field(description="The base's own, by name.")
+
+
+class Variable(BaseModel):
+    """Something that a sweep can vary, and values to start from."""
+
+    group: str
+    field: str
+    values: str
+
+
+class Bench(BaseModel):
+    """An edited fight as checked, and the editors of the rules that it names."""
+
+    draft: Draft
+    matrix: MatrixForm | None = None
+    gear: list[GearForm] = []
+    has_builds: bool = Field(False, description="Whether a tournament can do without a roster.")
+    variables: list[Variable] = Field([], description="Empty while the fight has problems.")
+    rules_file: str = Field("", description="The edited rules. Empty while it has problems.")
+    standalone: Document | None = Field(
+        None, description="Its fields over built-in rules, which no saving of rules can change."
+    )
+    edits: Edits | None = Field(None, description="Null while the fight has problems.")
+
+
+def editors(fields: Document, opened: Document | None) -> Bench:
+    draft = check_fields(fields)
+    if draft.form is None:
+        return Bench(draft=draft)
+    base = rules_in(fields)[0]
+    found = Bench(draft=draft, matrix=_matrix(base), gear=_gear(base), has_builds=_has_builds(base))
+    if draft.fields and not draft.problems:
+        fight = fight_from(draft.fields)
+        found.variables = _variables(fight, draft.fields, draft.form, found.gear)
+        found.rules_file = rules_text(described(fight))
+        found.standalone = fight_document(fight) | {"fighters": draft.fields["fighters"]}
+        found.edits = edits_of(fight, opened)
+    return found
+
+
+def described(fight: Fight, description: str = "") -> BaseRules:
+    """A fight's rules, no longer under a description that was written for their base."""
+    base, rules = base_of(fight), fight.rules
+    changed = differences(rules, base)
+    implied = f"{base.name} with its {listed(changed)} changed." if changed else base.description
+    copy: BaseRules = rules.model_copy(update={"description": description or implied})
+    return copy
+
+
+def _matrix(rules: BaseRules) -> MatrixForm | None:
+    rows = dump(rules).get("matrix")
+    if not rows or game_of(rules).schema.idle(rules, ["matrix"]):
+        return None
+    sections = game_of(rules).card.sections(rules)
+    said = next((it.lines for it in sections if [row[0] for row in it.rows] == list(rows)), [])
+    return MatrixForm(rows=rows, outcomes=_outcomes(type(rules)), help=list(said[:1]))
+
+
+@cache
+def _outcomes(model: type[BaseRules]) -> list[str]:
+    row, *_ = model_schema(model)["properties"]["matrix"]["properties"].values()
+    return list(row["items"]["enum"])
+
+
+def _gear(rules: BaseRules) -> list[GearForm]:
+    whole = dump(rules)
+    return [
+        GearForm(
+            table=table,
+            columns=form_fields(gear_model(rules, table)),
+            pieces=whole[table],
+        )
+        for table in dict.fromkeys(gear_slots(rules).values())
+    ]
+
+
+def _has_builds(rules: BaseRules) -> bool:
+    try:
+        return any(game_of(rules).lab.builds(rules, limits.NUMBER, "all", False))
+    except IllegalError:
+        return False
+
+
+def _variables(
+    fight: Fight, fields: Document, form: FightForm, gear: list[GearForm]
+) -> list[Variable]:
+    found: list[Variable] = []
+
+    def offer(group: str, prefix: str, columns: list[FormField], values: Document) -> None:
+        for column in columns:
+            table = values[column.path[0]] if column.path[1:] else values
+            if table and (text := _values(column, table.get(column.path[-1]))):
+                found.append(
+                    Variable(group=group, field=prefix + ".".join(column.path), values=text)
+                )
+
+    sheet = [it for it in form.fighter if it.main and it.path != ["count"]]
+    first = 0
+    for table in fields["fighters"][:_SWEPT_FIGHTERS]:
+        fighter = fight.fighters[first]
+        own = [_for_all(it, fight.rules, [fighter]) for it in sheet]
+        offer(table["name"], f"{table['name']}.", own, fighter.model_dump(mode="json"))
+        first += table.get("count", 1)
+    shared = [_for_all(it, fight.rules, fight.fighters[:_SWEPT_FIGHTERS]) for it in sheet]
+    offer("Everyone", "*.", shared, fight.fighters[0].model_dump(mode="json"))
+    whole, slots = dump(fight.rules), gear_slots(fight.rules).items()
+    offer("Options", "", form.options, whole["options"])
+    for each in gear:
+        carried = {
+            getattr(it, slot) for slot, at in slots if at == each.table for it in fight.fighters
+        }
+        for name, piece in whole[each.table].items():
+            if name in carried and "." not in name:
+                offer("Gear that is carried", f"{each.table}.{name}.", each.columns, piece)
+    return found
+
+
+def _for_all(field: FormField, rules: BaseRules, fighters: Sequence[BaseFighter]) -> FormField:
+    """A field without the choices that one of the fighters cannot take, which a sweep refuses."""
+    faults = game_of(rules).schema.faults
+    choices = {
+        word: label
+        for word, label in field.choices.items()
+        if "," not in word
+        and not any(
+            any(faults(rules, it.model_copy(update={field.path[0]: word}))) for it in fighters
+        )
+    }
+    return field.model_copy(update={"choices": choices})
+
+
+def _values(field: FormField, value: object) -> str:
+    """Every choice, or nine numbers around the present one."""
+    if field.kind == "flag":
+        return "false, true"
+    if field.kind == "choice":
+        return ", ".join(field.choices)
+    if field.kind != "number":
+        return ""
+    if not isinstance(value, int):
+        return "0..4"
+    step = max(1, abs(value) // 10)
+    low = max(value - 4 * step, 0) if value > 0 else value - 4 * step
+    return f"{low}..{value + 4 * step}" + f":{step}" * (step > 1)

@@ -1,0 +1,213 @@
+// The question at hand: a choice with its odds, a roll, or the end.
+
+import { $, attempt, button, capital, fill, h, insertText, keyed } from "../shared/dom.js";
+import { numeric, percent, refusal, signed, toast, touchScreen } from "../shared/dom.js";
+import { sendTyped } from "./readings.js";
+import { refereesWord, somethingElse } from "./word.js";
+
+function oddsBar({ outcomes, success }) {
+  const parts = outcomes ? Object.entries(outcomes) : [["success", success]];
+  const shown = parts.filter(([, chance]) => chance?.p > 0);
+  const part = ([name, { p }]) =>
+    h("span", { class: `outcome-${name}`, "--share": p, title: `${name} ${percent(p)}` });
+  return shown.length > 0 && h("span.odds", { "aria-hidden": "true" }, shown.map(part));
+}
+
+function decision({ fighter, options }, { word }, send) {
+  const costsDiffer = options.some(({ cost }) => cost !== options[0].cost);
+  const choice = (option, place) => {
+    const choose = () =>
+      option.id === "other"
+        ? somethingElse(fighter, option, word, send.now)
+        : send({ ...word, answer: option.id });
+    const bar = option.odds && option.id !== "other" && oddsBar(option.odds);
+    const key = place < 10 && String((place + 1) % 10);
+    return h(
+      "button.option",
+      {
+        onclick: attempt(choose),
+        class: (option.id === "other" || !option.summary) && "plain",
+        "data-option": option.id,
+        "data-key": option.id,
+        "aria-keyshortcuts": key,
+      },
+      key && h("kbd", { "aria-hidden": "true" }, key),
+      h(
+        "span.grow",
+        h(
+          "span.line",
+          h(
+            "span.line",
+            h("b", capital(option.label)),
+            costsDiffer && h("span.cost", option.cost),
+            h("span.outlook"),
+          ),
+          option.id !== "other" && h("span.summary", option.summary),
+        ),
+        bar,
+      ),
+    );
+  };
+  const words = options.flatMap(({ id, words = [] }) => (id === "other" ? [] : words));
+  return [
+    h(".options", { onkeydown: moveByArrow }, options.map(choice)),
+    refereesWord(words, word, focusPrompt),
+  ];
+}
+
+function moveByArrow(event) {
+  const toward = {
+    ArrowDown: "next",
+    ArrowRight: "next",
+    ArrowUp: "previous",
+    ArrowLeft: "previous",
+  }[event.key];
+  if (!toward) return;
+  event.preventDefault();
+  event.target[`${toward}ElementSibling`]?.focus();
+}
+
+function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, entered, send) {
+  const { word } = entered;
+  const submit = h("button.primary", { type: "submit", "data-key": "submit" });
+  const oninput = () => {
+    entered.faces = input.value;
+    submit.textContent = input.value.trim() ? "Enter" : "Roll";
+  };
+  const input = h("input", {
+    id: "faces",
+    value: entered.faces,
+    oninput,
+    autocomplete: "off",
+    "aria-describedby": "faces-hint refusal",
+    "data-key": "faces",
+  });
+  oninput();
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send({ ...word, answer: input.value });
+  };
+  const rollAll = () => {
+    if (input.value.trim()) return send.refuse("Enter the dice that you typed, or delete them.");
+    return send({ ...word, answer: "roll" });
+  };
+  const [count] = dice.split("d").map(Number);
+  const hint =
+    count === 1
+      ? "Type the number"
+      : facesMatter
+        ? `Type the faces, such as ${"2".repeat(count - 1)}3`
+        : "Type the faces or their total";
+  return h(
+    "form.stack",
+    { onsubmit },
+    h(
+      ".throw",
+      h(
+        "label.dice",
+        { for: "faces" },
+        h("b", dice, add ? signed(add) : ""),
+        goal != null && h("small", `against ${goal}`),
+      ),
+      numeric(input, count > 1 ? " " : ""),
+      submit,
+      keyed("R", "Roll the exchange", rollAll),
+    ),
+    h(
+      "p.muted",
+      { id: "faces-hint" },
+      `${hint}${add ? `, before the ${signed(add)}` : ""}. Leave it empty to have it rolled.`,
+    ),
+    refereesWord(words, word, () => input.focus()),
+  );
+}
+
+/** What is asked of whom. It leaves out names and odds, which an overrule can change. */
+function gist({ id, round, beat, pending, fighters }) {
+  const who = (name) => fighters.find((each) => each.name === name)?.id;
+  const { kind, purpose, dice, fighter, foe } = pending;
+  return JSON.stringify([id, round, beat, kind, purpose, dice, who(fighter), who(foe)]);
+}
+
+/** What has been entered for the question on the screen. It outlasts changes made elsewhere. */
+let entered = null;
+
+/** Sends an answer, and shows a refusal under the question. Its `now` throws one instead. */
+function sender(question, notice, toServer) {
+  const now = (reply) =>
+    sendTyped(reply.answer, async (answer) => {
+      if (entered.question !== question) {
+        throw refusal("The fight has moved on to another question, so nothing was done.");
+      }
+      const sent = Object.assign(entered, { sent: true });
+      await toServer({ ...reply, answer, typed: true }).finally(() => (sent.sent = false));
+      // The next question may be just like this one.
+      if (entered === sent) sent.clear();
+    });
+  const refuse = (message) => {
+    if (!notice.isConnected) return toast(message, "bad");
+    Object.assign(notice, { textContent: message, hidden: false });
+    $("#faces")?.select();
+  };
+  const send = attempt((reply) =>
+    now(reply).catch((error) => {
+      if (error.status !== 422) throw error;
+      refuse(error.message);
+    }),
+  );
+  return Object.assign(send, { now, refuse });
+}
+
+/** Draw the question. True if it has taken the place of one whose dice were being typed. */
+export function showPrompt(state, colors, toServer, referee) {
+  const { pending, revision } = state;
+  const [box, question, before] = [$("#prompt"), gist(state), entered];
+  $("#turn").dataset.revision = revision;
+  $("#turn").style.setProperty("--side", colors.get(pending.fighter) ?? "var(--gold)");
+  const same = question === before?.question;
+  if (!same) entered = { question, faces: "", word: {} };
+  const cutShort = !same && !before?.sent && before?.faces.trim();
+  if (cutShort) toast(`The question changed before ${cutShort} was entered.`);
+  entered.clear = () => {
+    entered = null;
+    showPrompt(state, colors, toServer, referee);
+  };
+  if (entered.drawn === (entered.drawn = JSON.stringify(pending))) return false;
+
+  const notice = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
+  const send = sender(question, notice, toServer);
+  const focused = document.activeElement;
+  const idle = [document.body, null].includes(focused) || box.contains(focused);
+  // What follows the question explains it.
+  const [, asked, aside] = /^(.*[?.]) (The .+)$/.exec(pending.text) ?? [null, pending.text];
+  fill($("#question"), asked, aside && [" ", h("small", aside)]);
+  $("#turn").dataset.kind = pending.kind;
+  if (!same) box.replaceChildren();
+  fill(
+    box,
+    pending.paused &&
+      h(
+        ".row",
+        h("p.notice.warn.grow", "Tactics have played a long while without an end."),
+        button("Play on", () => send({ answer: "" })),
+      ),
+    pending.kind === "decision" && decision(pending, entered, send),
+    pending.kind === "roll" && roll(pending, entered, send),
+    pending.kind === "end" && referee?.afterTheEnd(),
+    notice,
+  );
+  if ((idle || before?.sent) && !box.contains(document.activeElement)) focusPrompt();
+  return Boolean(cutShort);
+}
+
+export function focusPrompt() {
+  // A phone's keyboard would cover the fight each time.
+  if (!touchScreen()) $("#faces, .option")?.focus({ preventScroll: true });
+}
+
+/** Type into the field for dice. False if the question has none. */
+export function typeDice(text) {
+  const input = $("#faces");
+  if (input) insertText(input, text);
+  return Boolean(input);
+}

@@ -1,0 +1,133 @@
+// The fighters, side by side: health, conditions and numbers, as far as the state tells them.
+
+import { button, h, signed } from "../shared/dom.js";
+
+/** Each fighter's color, by name: one for each side. */
+export function sideColors(fighters) {
+  const sides = [...new Set(fighters.map(({ side }) => side))];
+  return new Map(
+    fighters.map(({ name, side }) => [name, `var(--side-${sides.indexOf(side) % 6})`]),
+  );
+}
+
+function fighterCard(fighter, pending, referee) {
+  const {
+    name,
+    health,
+    max_health: most,
+    down,
+    conditions,
+    sight,
+    auto,
+    mine,
+    weapon,
+    gear = [],
+  } = fighter;
+  const known = health !== undefined;
+  const share = Math.max(0, Math.min(1, health / most));
+  const chips = [
+    mine && h("span.chip.good", "yours"),
+    down && !conditions.includes("down") && h("span.chip.bad", "down"),
+    conditions.map((text) => h("span.chip", { class: down ? "bad" : "warn" }, text)),
+    auto && h("span.chip", "auto"),
+    sight === "hidden" && h("span.chip", "hidden"),
+    sight === "open" && h("span.chip", "numbers shown"),
+  ];
+  const numbers = Object.entries(fighter.numbers ?? {}).map(([label, value]) =>
+    h("span", `${label} `, h("b", value)),
+  );
+  const edit = {
+    class: "name",
+    "data-key": `fighter ${fighter.id}`,
+    "aria-label": `Overrule ${name}`,
+  };
+  return h(
+    "li.fighter",
+    {
+      class: [down && "down", pending.fighter === name && "acting", pending.foe === name && "foe"],
+    },
+    h(
+      ".head",
+      referee ? button(name, () => referee.editFighter(fighter), edit) : h("span.name", name),
+      h(".chips", chips),
+      known && h("span.health", h("b", health), ` / ${most}`),
+    ),
+    known && h(".meter", { class: share <= 0.3 && "low", "--share": share }),
+    h(
+      "p.gear",
+      [!gear.some((text) => text.startsWith(weapon)) && weapon, ...gear]
+        .filter(Boolean)
+        .join(" · "),
+    ),
+    numbers.length > 0 && h("p.numbers", numbers),
+  );
+}
+
+export function roster({ fighters, pending, modifiers }, colors, referee) {
+  const sides = new Map();
+  for (const each of fighters) sides.set(each.side, [...(sides.get(each.side) ?? []), each]);
+  const blocks = [...sides].map(([side, members]) => {
+    const auto = members.every((each) => each.auto);
+    const toggle = () =>
+      referee.overrule({ do: "auto", fighters: members.map(({ id }) => id), on: !auto });
+    return h(
+      ".side",
+      { "--side": colors.get(members[0].name) },
+      h(
+        ".row.between",
+        h("h2.eyebrow", side),
+        referee &&
+          button("Auto", toggle, {
+            class: ["quiet", "small"],
+            title: "Leave this side's choices to its tactics, and its dice to the program",
+            "aria-label": `Auto: ${side}`,
+            "aria-pressed": String(auto),
+            "data-key": `auto ${side}`,
+          }),
+      ),
+      h(
+        "ul",
+        members.map((each) => fighterCard(each, pending, referee)),
+      ),
+    );
+  });
+  return [blocks, modifiers.length > 0 && modifierList(modifiers, referee)];
+}
+
+/** The modifiers in a line by the question, since their list comes after all the fighters. */
+export const modifierChips = ({ modifiers }) =>
+  modifiers.map(({ name, amount, rolls, fighters }) =>
+    h(
+      "li.chip.warn",
+      `${name} ${signed(amount)}`,
+      rolls !== "all" && ` to ${rolls}`,
+      fighters.length > 0 && ` on ${fighters.join(", ")}`,
+    ),
+  );
+
+function modifierList(modifiers, referee) {
+  const row = ({ id, name, amount, rolls, fighters, last_round: last }) => {
+    const end = () => referee.overrule({ do: "end-modifier", id });
+    const label = `End ${name}${fighters.length ? ` on ${fighters.join(", ")}` : ""}`;
+    const reach = [
+      `${rolls} rolls`,
+      fighters.join(", ") || "everyone",
+      last && `through round ${last}`,
+    ];
+    return h(
+      "li.fighter.row",
+      h(
+        ".grow",
+        h("b", `${name} ${signed(amount)}`),
+        h("p.gear", reach.filter(Boolean).join(" · ")),
+      ),
+      referee && button("End", end, { class: ["quiet", "small"], "aria-label": label }),
+    );
+  };
+  return h(
+    ".side",
+    { "--side": "var(--gold)" },
+    h("h2.eyebrow", "Modifiers"),
+    h("ul", modifiers.map(row)),
+  );
+}

@@ -1,0 +1,170 @@
+// The editors of the rules. Each edit goes into the fight's own tables, over the base.
+
+import { post } from "../shared/api.js";
+import { $, ask, button, capital, dialog, fill, h } from "../shared/dom.js";
+import { fieldInput, fieldInputs, setAt, showProblems, valueAt } from "../shared/fields.js";
+import { same, state } from "./state.js";
+
+const { fields } = state;
+
+/** A value that is the base's own is no edit. */
+const edited = (onchange) => (field) => {
+  if (same(valueAt(fields, field.path), field.default)) setAt(fields, field.path, undefined);
+  onchange();
+};
+
+/** Mark the inputs whose values the fight states. */
+export function markEdits(root) {
+  for (const box of root.querySelectorAll(".field[data-path]")) {
+    box.classList.toggle("changed", valueAt(fields, JSON.parse(box.dataset.path)) !== undefined);
+  }
+}
+
+function matrixCell({ rows, outcomes }, row, place, onchange) {
+  const level = Object.keys(rows)[place];
+  const path = ["matrix", row, level];
+  const base = rows[row][place];
+  const was = h("span.was");
+  const show = () => {
+    cell.dataset.outcome = select.value;
+    cell.classList.toggle("changed", valueAt(fields, path) !== undefined);
+    was.textContent = select.value === base ? "" : `was ${base}`;
+  };
+  const oninput = () => {
+    setAt(fields, path, select.value === base ? undefined : select.value);
+    show();
+    onchange();
+  };
+  const now = valueAt(fields, path) ?? base;
+  const select = h(
+    "select",
+    { "aria-label": `Attacker ${row}, defender ${level}`, oninput },
+    outcomes.map((outcome) => h("option", { selected: outcome === now }, outcome)),
+  );
+  const cell = h("td", select, was);
+  show();
+  return cell;
+}
+
+function matrixCard(matrix, onchange) {
+  const levels = Object.keys(matrix.rows);
+  const head = levels.map((level) => h("th", { scope: "col" }, level));
+  const rows = levels.map((row) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, row),
+      levels.map((_, place) => matrixCell(matrix, row, place, onchange)),
+    ),
+  );
+  return h(
+    ".card.stack",
+    h("h2", "The matrix"),
+    h("table.matrix", h("thead", h("tr", h("td"), head)), h("tbody", rows)),
+    matrix.help.map((line) => h("p.muted.small", line)),
+  );
+}
+
+export function rulesEditor(root, { matrix, draft }, onchange) {
+  const options = draft.form.options.map((field) => ({
+    ...field,
+    path: ["options", ...field.path],
+    default: field.default ?? "none",
+  }));
+  const inputs = (list) => fieldInputs(list, fields, { onchange: edited(onchange) });
+  const ofKind = (kind) => options.filter((field) => field.kind === kind);
+  const groups = ["choice", "number", "text", "flag"].map(ofKind).filter((list) => list.length);
+  fill(
+    root,
+    matrix && matrixCard(matrix, onchange),
+    h(".card.stack.options", h("h2", "Options"), groups.map(inputs)),
+  );
+}
+
+/** The names of the gear that the fight adds to a table. */
+export const addedGear = ({ table, pieces }) =>
+  Object.keys(fields[table] ?? {}).filter((name) => !Object.hasOwn(pieces, name));
+
+function addGear(gear, onchange) {
+  const pieces = { ...fields[gear.table], ...gear.pieces };
+  const asked = { like: Object.keys(pieces)[0] };
+  const choices = new Map(Object.keys(pieces).map((name) => [name, name]));
+  const form = fieldInputs(
+    [
+      { path: ["name"], label: "Name", kind: "text" },
+      { path: ["like"], label: "Start from", kind: "choice", choices },
+    ],
+    asked,
+  );
+  const refuse = (cause) => {
+    showProblems(form, [{ path: ["name"], cause }]);
+    return false;
+  };
+  const submit = async () => {
+    const body = { fields, table: gear.table, name: asked.name ?? "" };
+    const { name } = await post("/api/lab/gear-name", body);
+    if (name in Object.prototype) return refuse("cannot be used; give it another");
+    const piece = { ...gear.pieces[asked.like], ...fields[gear.table]?.[asked.like] };
+    setAt(fields, [gear.table, name], piece);
+    onchange();
+  };
+  const onerror = ({ status, message }) => (status === 422 ? refuse(message) || "" : message);
+  dialog(`Add to the ${gear.table}`, form, { submit, onerror, label: "Add" });
+}
+
+function gearRow({ table, columns, pieces }, name, onchange) {
+  const added = !Object.hasOwn(pieces, name);
+  const cells = columns.map((column) => {
+    const field = {
+      ...column,
+      path: [table, name, ...column.path],
+      label: `${name}: ${column.label}`,
+      default: added ? undefined : valueAt(pieces[name], column.path),
+      main: true,
+      keys: column.kind === "text" ? "d+-" : column.keys,
+    };
+    const input = fieldInput(field, fields, { onchange: edited(onchange) });
+    return h("td", { class: column.kind, "data-label": column.label }, input);
+  });
+  const remove = async () => {
+    const choice = { label: "Remove it", kind: "danger" };
+    if (!(await ask(`Remove ${name}?`, "Its numbers are not kept.", [choice]))) return;
+    setAt(fields, [table, name], undefined);
+    $(`[data-key="add-${table}"]`).focus();
+    onchange();
+  };
+  const label = { class: ["quiet", "danger"], "aria-label": `Remove ${name}` };
+  return h("tr", h("th", { scope: "row" }, name, added && button("Remove", remove, label)), cells);
+}
+
+export function gearEditor(root, tables, onchange) {
+  const size = (gear) => Object.keys(gear.pieces).length;
+  const card = (gear) => {
+    const head = gear.columns.map(({ label, help }) =>
+      h("th", { scope: "col", title: help }, label),
+    );
+    const names = [...addedGear(gear), ...Object.keys(gear.pieces)];
+    const rows = names.map((name) => gearRow(gear, name, onchange));
+    const add = { "aria-label": `Add to the ${gear.table}`, "data-key": `add-${gear.table}` };
+    return h(
+      ".card.stack",
+      h(
+        ".row.between",
+        h("h2", capital(gear.table)),
+        button("Add", () => addGear(gear, onchange), add),
+      ),
+      h(".scroll", h("table.gear", h("thead", h("tr", h("td"), head)), h("tbody", rows))),
+    );
+  };
+  fill(root, [...tables].sort((one, other) => size(one) - size(other)).map(card));
+}
+
+/** The up and down arrows step a number, from the default if none is typed. */
+export function stepNumbers(event) {
+  const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+  const input = event.target;
+  if (!step || !input.matches(".field.number input")) return;
+  const now = Number(input.value || input.placeholder);
+  event.preventDefault();
+  input.value = Number.isInteger(now) ? now + step : 0;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}

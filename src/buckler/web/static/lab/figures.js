@@ -1,0 +1,130 @@
+// The live figures: the edited fight beside the baseline.
+
+import { get, post } from "../shared/api.js";
+import { $, button, capital, fill, h } from "../shared/dom.js";
+import { fieldInput } from "../shared/fields.js";
+
+const COMPILING =
+  "This is the first run, so buckler is compiling its solver. That takes about 20 seconds, once.";
+
+let asking = new AbortController();
+const chosen = {};
+
+const reading = (each) =>
+  each ? [each.text, each.interval && h("span.interval", each.interval)] : "–";
+
+function row({ label, baseline, edited, change }, attributes = {}) {
+  return h(
+    "tr",
+    attributes,
+    h("th", { scope: "row" }, label),
+    h("td.baseline", reading(baseline)),
+    h("td.edited", reading(edited)),
+    h("td.change", change && h("span.chip", { class: /\d/.test(change) && "warn" }, change)),
+  );
+}
+
+function table(rows) {
+  const head = ["Baseline", "Edited", "Change"].map((word) => h("th", { scope: "col" }, word));
+  return h("table.beside", h("thead", h("tr", h("td"), head)), h("tbody", rows));
+}
+
+const sideColor = (place) => ({ "--side": `var(--side-${place % 6})` });
+
+function bar(wins, which) {
+  const shares = wins.map((side, place) =>
+    h("span", { ...sideColor(place), "--share": `${100 * (side[which]?.value ?? 0)}%` }),
+  );
+  return [h("span.eyebrow", which), h(".shares", shares)];
+}
+
+function showResult({ wins, figures, sampled, method, notes }) {
+  const winRows = wins.map((side, place) =>
+    row({ ...side, label: `Wins: ${side.label}` }, { class: "win", ...sideColor(place) }),
+  );
+  fill(
+    $("#result"),
+    h(".bars", { "aria-hidden": "true" }, bar(wins, "baseline"), bar(wins, "edited")),
+    table([winRows, figures.map((figure) => row(figure))]),
+    notes.map((note) => h("p.notice.warn", note)),
+    sampled && h("p.muted.small", `${method} Intervals are at 95%.`),
+  );
+  Object.assign($("#method"), {
+    hidden: false,
+    textContent: sampled ? "Sampled" : "Exact",
+    className: `chip ${sampled ? "warn" : "good"}`,
+  });
+  const [{ label, edited, change }] = wins;
+  const line = `Wins for ${label}: ${edited.text}${change && ` (${change})`}${sampled ? ", sampled" : ""}`;
+  headline(line);
+  $("#spoken").textContent = line;
+}
+
+/** On a phone the figures are out of sight, so one line of them stays in view. */
+function headline(line) {
+  Object.assign($("#ticker"), { hidden: false, textContent: line });
+}
+
+function showOdds({ attacks, complete }) {
+  const choices = new Map(
+    attacks.map((each, at) => [`${at}`, `${each.attacker} on ${each.defender}`]),
+  );
+  if (!choices.has(chosen.attack)) chosen.attack = "0";
+  const figures = h("div");
+  const onchange = () => fill(figures, table(attacks[chosen.attack].figures.map((it) => row(it))));
+  const picker = { path: ["attack"], label: "Attack", kind: "choice", choices };
+  const more = complete ? "" : ` Only the first ${attacks.length} attacks are listed.`;
+  onchange();
+  fill(
+    $("#odds"),
+    h(".fields", fieldInput(picker, chosen, { onchange })),
+    figures,
+    h("p.muted.small", `Exact, as the fight starts. Damage is after armor, misses counted.${more}`),
+  );
+}
+
+/** While a result is slow to come, say why. */
+async function explainWait(signal, pending) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, 600));
+    if (signal.aborted || !pending()) return;
+    const status = await get("/api/lab/status", { signal }).catch(() => null);
+    if (signal.aborted || !pending()) return;
+    const line = status?.compiling ? COMPILING : "Working it out…";
+    if ($("#waiting").textContent !== line) $("#waiting").textContent = line;
+    $("#waiting").hidden = false;
+    $("#method").hidden = true;
+    headline(status?.compiling ? "Compiling, once: about 20 seconds…" : line);
+  }
+}
+
+/** The figures no longer match the edits: give up any that are on their way, and dim the rest. */
+export function outdate() {
+  asking.abort();
+  for (const part of [$("#result"), $("#odds")]) part.setAttribute("aria-busy", "true");
+}
+
+/** There will be no figures until the fight is mended. */
+export function withhold(line) {
+  $("#waiting").hidden = $("#method").hidden = true;
+  headline(line);
+}
+
+/** `retry` is for a figure that the server could not give just now. */
+export function askForFigures(experiment, retry) {
+  outdate();
+  asking = new AbortController();
+  const { signal } = asking;
+  const ask = async (part, url, show) => {
+    const reply = await post(url, experiment, { signal }).catch((error) => error);
+    if (signal.aborted) return;
+    part.removeAttribute("aria-busy");
+    if (part.id === "result") withhold(reply.message ?? "");
+    if (!(reply instanceof Error)) return show(reply);
+    const again = reply.status !== 422 && h(".row", button("Try again", retry));
+    fill(part, h("p.notice.bad", capital(reply.message)), again);
+  };
+  ask($("#odds"), "/api/lab/odds", showOdds);
+  ask($("#result"), "/api/lab/result", showResult);
+  explainWait(signal, () => $("#result").hasAttribute("aria-busy"));
+}

@@ -1,0 +1,151 @@
+// Choosing what the lab works on: the base rules, the fight, and the baseline.
+
+import { get } from "../shared/api.js";
+import { $, ask, button, fill, h, showFailure } from "../shared/dom.js";
+import { chooseDraft } from "../shared/drafts.js";
+import { fieldInput, fieldInputs } from "../shared/fields.js";
+import { editFields, openFightFile, readFight } from "../shared/fight-file.js";
+import {
+  PINNED,
+  chooseBase,
+  drafts,
+  inCells,
+  isFile,
+  knownFights,
+  open,
+  openFile,
+  resume,
+  rulesPaths,
+  same,
+  setFields,
+  state,
+  takeDraft,
+} from "./state.js";
+
+let allRules, examples;
+let turn = Promise.resolve();
+
+const gameOf = (name) => allRules.find((rules) => rules.name === name)?.game;
+const playable = () => allRules.filter((rules) => rules.playable);
+
+export const ownRules = () =>
+  playable().flatMap(({ name, game }) => (game === state.game ? [name] : []));
+
+export async function listChoices() {
+  [allRules, examples] = await Promise.all([get("/api/rules"), examples ?? get("/api/examples")]);
+}
+
+export async function chooseFight(fight, options) {
+  const known = knownFights().find((each) => each.fight === fight);
+  if (known) return open(known.game, fight, null, options);
+  const { text, rules } = examples.find(({ name }) => name === fight);
+  return open(gameOf(rules), fight, (await readFight(text, fight)).fields, options);
+}
+
+function smallestExample(game) {
+  const own = examples.filter((example) => gameOf(example.rules) === game);
+  const size = (example) => Object.values(example.sides).flat().length;
+  return own.reduce((least, each) => (size(each) <= size(least) ? each : least)).name;
+}
+
+async function chooseRules(name) {
+  const game = gameOf(name);
+  if (game !== state.game && !resume(game)) await chooseFight(smallestExample(game));
+  return name === state.fields.rules ? [] : chooseBase(name);
+}
+
+async function useFile(content) {
+  await listChoices();
+  return openFile(gameOf(content.rules), content);
+}
+
+async function useText(content) {
+  await listChoices();
+  if (gameOf(content.rules) !== state.game) return useFile(content);
+  const fields = await inCells(content);
+  const rebased = fields.rules !== state.fields.rules;
+  setFields(fields);
+  return rebased ? chooseBase(fields.rules) : [];
+}
+
+function fightChoices() {
+  const choices = new Map(examples.map(({ name, title, rules }) => [name, `${title} (${rules})`]));
+  const seen = new Map();
+  for (const { fight, fields } of knownFights().filter((each) => isFile(each.fight))) {
+    const title = fields.title ?? "A fight";
+    seen.set(title, (seen.get(title) ?? 0) + 1);
+    choices.set(fight, `${title} (your file${seen.get(title) > 1 ? ` ${seen.get(title)}` : ""})`);
+  }
+  return choices;
+}
+
+function describe({ game, benches: workspaces }) {
+  const { fields, opened } = workspaces[game];
+  const edits = rulesPaths(fields).map((path) => path.join(" "));
+  if (!same(fields.fighters, opened.fighters)) edits.push("the fighters");
+  const line = edits.length ? `Edited: ${edits.slice(0, 6).join(", ")}` : "No edits";
+  return [`${fields.title ?? "A fight"}, under ${fields.rules}`, line];
+}
+
+/** What `showSetting` and `showBaseline` depend on. */
+export const settingShown = () => [state.fields.rules, state.fight, allRules, [...fightChoices()]];
+export const baselineShown = () => [Boolean(state.pinned), state.against, ownRules()];
+
+/** `replaced` is called after each choice. */
+export function showSetting(replaced) {
+  // One at a time, so that the last of several quick choices is the one that stays.
+  const choose = (action) => {
+    const tell = (notes) =>
+      fill(
+        $("#notes"),
+        notes.map((note) => h("p.notice", note)),
+      );
+    turn = turn.then(action).then(tell, showFailure).then(replaced).catch(showFailure);
+    return turn;
+  };
+  const picked = { rules: state.fields.rules, fight: state.fight };
+  const rules = new Map(playable().map(({ name }) => [name, name]));
+  const help = allRules.find(({ name }) => name === picked.rules)?.description;
+  const inputs = [
+    { path: ["rules"], label: "Base rules", kind: "choice", choices: rules, help },
+    { path: ["fight"], label: "Fight", kind: "choice", choices: fightChoices() },
+  ];
+  const onchange = ({ path: [what] }) => {
+    const value = picked[what];
+    choose(() => (what === "rules" ? chooseRules(value) : chooseFight(value)));
+  };
+  const use = (content, _, notes) => choose(async () => [...notes, ...(await useFile(content))]);
+  const asFile = () => openFightFile(use, { quiet: true });
+  const asText = () => editFields(state.fields, (content) => choose(() => useText(content)));
+  const others = () => chooseDraft(drafts, describe, (draft) => choose(() => takeDraft(draft)));
+  const close = async () => {
+    const lost = "Your edits of its fighters are not kept. The file itself stays as it is.";
+    if (!(await ask("Close this fight?", lost, [{ label: "Close it", kind: "danger" }]))) return;
+    await choose(() => chooseFight(smallestExample(state.game), { close: true }));
+  };
+  fill(
+    $("#choices"),
+    fieldInputs(inputs, picked, { onchange }),
+    h(
+      ".row",
+      button("Open a fight file", asFile, { "data-key": "open" }),
+      button("Edit as text", asText, { "data-key": "text" }),
+      button("Other drafts", others, { class: "quiet", title: "The edits of other tabs" }),
+      isFile(state.fight) && button("Close this fight", close, { class: "quiet" }),
+    ),
+  );
+}
+
+export function showBaseline(onchange, pin) {
+  const choices = new Map([
+    ["", "The fight as it was opened"],
+    ...(state.pinned ? [[PINNED, "The pinned fight"]] : []),
+    ...ownRules().map((name) => [name, `These fighters under ${name}`]),
+  ]);
+  const picker = { path: ["against"], label: "Baseline", kind: "choice", choices };
+  fill(
+    $("#baseline"),
+    fieldInput(picker, state, { onchange }),
+    button("Pin these edits", pin, { "data-key": "pin", title: "Make them the baseline" }),
+  );
+}

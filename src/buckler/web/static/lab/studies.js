@@ -1,0 +1,156 @@
+// The forms that start a sweep or a tournament.
+
+import { $, attempt, button, fill, h, pickFile } from "../shared/dom.js";
+import { fieldInput, fieldInputs, showProblems } from "../shared/fields.js";
+import { showRefusedFile } from "../shared/fight-file.js";
+import { startJob } from "./jobs.js";
+import { editedFight, experiment, keep, state } from "./state.js";
+
+// More than a roster may have and less than a request may, so the server names the right limit.
+const MOST_SENT = 1_200_000;
+
+let roster;
+
+// A double click starts one job, however soon the first is taken.
+const once = (event) => event.detail > 1 && event.preventDefault();
+
+const card = (form, title, about, content, label) =>
+  fill(
+    form,
+    h("div", h("h2", title), h("p.muted", about)),
+    content,
+    h(".row.end", h("button", { type: "submit", onclick: once }, label)),
+  );
+
+function axisInputs(variables, place) {
+  const axis = state.vary[place];
+  const take = (variable) =>
+    Object.assign(axis, { field: variable?.field, values: variable?.values });
+  if (!variables.some(({ field }) => field === axis.field))
+    take(place ? null : (variables[1] ?? variables[0]));
+  const within = ["vary", place];
+  const row = h(".fields");
+  const draw = () => {
+    const what = { path: ["field"], label: place ? "And" : "Vary", kind: "choice", choices: {} };
+    const onchange = () => {
+      take(variables.find(({ field }) => field === axis.field));
+      draw();
+    };
+    const picker = fieldInput(what, axis, { within, onchange });
+    const groups = [...new Set(variables.map(({ group }) => group))].map((label) =>
+      h(
+        "optgroup",
+        { label },
+        variables
+          .filter(({ group }) => group === label)
+          .map(({ field }) => h("option", { value: field, selected: field === axis.field }, field)),
+      ),
+    );
+    fill($("select", picker), place > 0 && h("option", { value: "" }, "nothing else"), groups);
+    const label = place ? "Its values" : "Values";
+    const help = "A range such as 8..16 or 10..90:20, or a list.";
+    const values = { path: ["values"], label, kind: "text", help };
+    fill(row, picker, axis.field && fieldInput(values, axis, { within }));
+  };
+  draw();
+  return row;
+}
+
+export function sweepForm(variables, rulesNames) {
+  const rules = { group: "Rules", field: "rules", values: rulesNames.join(", ") };
+  const offered = rulesNames.length > 1 ? [...variables, rules] : variables;
+  const about = "The edited fight at each value of one or two things, and where it is even.";
+  card(
+    $("#sweep"),
+    "Sweep",
+    about,
+    [axisInputs(offered, 0), axisInputs(offered, 1)],
+    "Run the sweep",
+  );
+}
+
+function pickRoster(done) {
+  pickFile(async (file) => {
+    const bytes = new Uint8Array(await file.slice(0, MOST_SENT).arrayBuffer());
+    const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+    roster = { name: file.name, content };
+    done();
+  });
+}
+
+export function tournamentForm(hasBuilds) {
+  const { tournament } = state;
+  const redraw = () => tournamentForm(hasBuilds);
+  const choices = {
+    ...(hasBuilds && { builds: "Starting builds" }),
+    fighters: "The fighters of this fight",
+    roster: "A roster file",
+  };
+  if (!(tournament.entrants in choices)) tournament.entrants = Object.keys(choices)[0];
+  const entrants = { path: ["entrants"], label: "Entrants", kind: "choice", choices };
+  const weapons = { default: "That use his ST", all: "Every legal one" };
+  const builds = [
+    { path: ["points"], label: "Points", kind: "number", default: 24 },
+    { path: ["builds"], label: "Weapons", kind: "choice", choices: weapons },
+    { path: ["charge"], label: "Poles charge", kind: "flag" },
+  ];
+  const compare = {
+    path: ["compare"],
+    label: "Show who gains against the baseline",
+    kind: "flag",
+    help: "The same entrants under the baseline's rules, if those differ.",
+  };
+  const content = [
+    fieldInputs([entrants], tournament, { onchange: redraw }),
+    tournament.entrants === "builds" && fieldInputs(builds, tournament),
+    tournament.entrants === "roster" &&
+      h(
+        ".row",
+        button("Choose a file", () => pickRoster(redraw), { "data-key": "roster" }),
+        h("span.muted.grow", roster?.name ?? "A CSV of fighters, or a fight file."),
+      ),
+    fieldInputs([compare], tournament),
+  ];
+  const about = "Every build against every other under the edited rules, each duel exact.";
+  card($("#tournament"), "Tournament", about, content, "Run the tournament");
+}
+
+/** `whenSound(action)` runs the action only if the fight has no problems. */
+export function wireStudies(whenSound) {
+  const wire = (form, start) => {
+    const run = attempt(
+      whenSound(async () => {
+        showProblems(form, []);
+        try {
+          await start();
+        } catch (error) {
+          if (!error.problems?.length || showProblems(form, error.problems).length) throw error;
+          $("[aria-invalid=true]", form).focus();
+        }
+      }),
+    );
+    form.addEventListener("input", keep);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      run();
+    };
+  };
+  wire($("#sweep"), () => {
+    const axes = state.vary.filter((axis) => axis.field).map((axis) => ({ values: "", ...axis }));
+    return startJob("/api/lab/sweeps", { ...editedFight(), vary: axes });
+  });
+  wire($("#tournament"), () => {
+    const { entrants, compare, ...builds } = state.tournament;
+    if (entrants === "roster" && !roster) return $("[data-key=roster]").click();
+    return startJob("/api/lab/tournaments", {
+      ...experiment(),
+      ...editedFight(),
+      ...(entrants === "builds" && builds),
+      entrants: entrants === "roster" ? roster : entrants,
+      compare: Boolean(compare),
+    }).catch((error) => {
+      if (entrants !== "roster") throw error;
+      showRefusedFile(roster.name, error);
+    });
+  });
+}

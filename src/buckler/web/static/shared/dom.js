@@ -1,0 +1,241 @@
+// Building pages. Text always enters as text nodes, so no name is ever read as markup.
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child != null && child !== false && child !== "");
+
+/** An element: h("button.primary", { onclick }, "Go"). The attributes may be left out. */
+export function h(tag, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = document.createElement(name || "div");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  if (name === "button") element.type = "button";
+  if (classes.length) element.classList.add(...classes.filter(Boolean));
+  for (const [key, value] of Object.entries(attributes)) {
+    if (value == null || value === false) continue;
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (key === "class") element.classList.add(...present([value]));
+    // The content security policy forbids style attributes, but not properties.
+    else if (key.startsWith("--")) element.style.setProperty(key, value);
+    else element.setAttribute(key, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** Replace an element's children. Focus and caret stay in the control with the same data-key. */
+export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  const { dataset, selectionStart, selectionEnd } = focused || {};
+  element.replaceChildren(...present(children));
+  const twin = dataset?.key && $(`[data-key="${CSS.escape(dataset.key)}"]`, element);
+  if (twin) twin.focus({ preventScroll: true });
+  if (twin && selectionStart != null && twin.selectionStart != null) {
+    twin.setSelectionRange(selectionStart, selectionEnd);
+  }
+  return element;
+}
+
+let ids = 0;
+export const newId = () => `id-${++ids}`;
+
+export const button = (label, onclick, attributes = {}) =>
+  h("button", { onclick: attempt(onclick), ...attributes }, label);
+
+// Anything outside an open dialog is dimmed, and hidden from screen readers.
+const toastPlace = () => [...document.querySelectorAll("dialog[open]")].pop() ?? $("#toasts");
+
+export function toast(message, kind = "") {
+  const note = h("p.toast", { class: kind, role: kind === "bad" && "alert" }, message);
+  $(".toast")?.remove();
+  toastPlace().append(note);
+  setTimeout(() => note.remove(), kind === "bad" ? 10000 : 4000);
+}
+
+/** An error that the page finds for itself, to be shown like a refusal by the server. */
+export const refusal = (message) =>
+  Object.assign(new Error(message), { status: 422, problems: [] });
+
+/** Show an error. One with no `status` is no refusal by the server, but a fault of the page's. */
+export function showFailure(error) {
+  const refused = error.status !== undefined;
+  if (!refused) console.error(error);
+  toast(refused ? error.message : "The page could not do that. Reload it, and try again.", "bad");
+}
+
+/** An event handler whose failure is shown, and which ignores events while it is at work. */
+export function attempt(action) {
+  let busy = false;
+  return async (...values) => {
+    if (busy) return;
+    busy = true;
+    try {
+      await action(...values);
+    } catch (error) {
+      showFailure(error);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+function modal(title, content, buttons, { onsubmit, wide } = {}) {
+  const id = newId();
+  const onclose = () => {
+    // A message outlives the dialog that it was shown over.
+    const note = $(".toast", box);
+    box.remove();
+    if (note) toastPlace().append(note);
+    // Chrome gives an input its focus back without its caret, and then drops what is typed.
+    const focused = document.activeElement;
+    focused?.blur();
+    focused?.focus({ preventScroll: true });
+  };
+  const box = h(
+    "dialog",
+    { "aria-labelledby": id, class: wide && "wide", onclose },
+    h(
+      "form.stack",
+      { onsubmit: (event) => (event.preventDefault(), onsubmit?.()), novalidate: true },
+      h("h2", { id }, title),
+      content,
+      h(".row.end.dialog-buttons", buttons),
+    ),
+  );
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+/**
+ * Ask a question. `choices` are [{ label, value, kind }], and the promise gives the chosen one's
+ * `value` (by default true), or null. The focus is on `cancel`, so a second Enter does no harm.
+ */
+export function ask(title, content, choices, { cancel = "Cancel" } = {}) {
+  return new Promise((resolve) => {
+    const choice = ({ label, value = true, kind }) =>
+      button(label, () => (box.close(), resolve(value)), { class: kind });
+    const back = choice({ label: cancel, value: null });
+    const text = typeof content === "string" ? h("p", content) : content;
+    const box = modal(title, text, [back, choices.map(choice)]);
+    box.addEventListener("close", () => resolve(null));
+    back.focus();
+  });
+}
+
+/**
+ * A modal dialog. With `submit` it is a form that closes when that gives anything but false, and
+ * otherwise shows the error: `onerror` may place it, and returns what is left to say.
+ * Esc asks before it drops what was typed. The dialog's `run(action)` is `submit` for other buttons.
+ */
+export function dialog(
+  title,
+  content,
+  { submit, label = "Save", kind = "primary", wide, onerror } = {},
+) {
+  const failure = h("p.notice.bad", { role: "alert", hidden: true });
+  const run = attempt(async (action) => {
+    failure.hidden = true;
+    try {
+      if ((await action()) !== false) box.close();
+    } catch (error) {
+      if (error.status === undefined || !box.open) throw error;
+      failure.textContent = onerror ? onerror(error) : error.message;
+      failure.hidden = !failure.textContent;
+    }
+  });
+  const buttons = [
+    failure,
+    button(submit ? "Cancel" : "Close", () => box.close()),
+    submit && h("button", { type: "submit", class: kind }, label),
+  ];
+  const box = modal(title, content, buttons, { onsubmit: () => submit && run(submit), wide });
+  if (submit) guardTyping(box);
+  return Object.assign(box, { run });
+}
+
+function guardTyping(box) {
+  let typed = false;
+  const leave = async (event) => {
+    if (!typed || !event.cancelable) return;
+    event.preventDefault();
+    const drop = { label: "Drop it", kind: "danger" };
+    if (await ask("Drop what you entered?", null, [drop], { cancel: "Keep editing" })) box.close();
+  };
+  box.addEventListener("input", () => (typed = true));
+  // A browser lets a page refuse `cancel` only once in a row, so Esc is caught before that.
+  box.addEventListener("keydown", (event) => event.key === "Escape" && leave(event));
+  box.addEventListener("cancel", leave);
+}
+
+/** Ask for a file, and hand it to `use`. Any is offered: iOS greys out suffixes that it does not know. */
+export function pickFile(use) {
+  const input = h("input", { type: "file" });
+  input.addEventListener(
+    "change",
+    attempt(() => input.files[0] && use(input.files[0])),
+  );
+  input.click();
+}
+
+/** Put `text` in an input as typing it would. */
+export function insertText(input, text) {
+  input.focus();
+  input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+const KEY_NAMES = { "-": ["−", "minus"], "+": ["+", "plus"], d: ["d", "d"], " ": ["␣", "space"] };
+
+/**
+ * Give `input` a phone's number pad. That has only digits on an iPhone, so a touch screen gets a
+ * button for each of `keys`, out of "-+d ". Returns what to put in the page in the input's place.
+ */
+export function numeric(input, keys = "") {
+  input.inputMode = "numeric";
+  const key = (text) => {
+    const onclick = () => insertText(input, text);
+    // The input keeps the focus, and so the phone its keyboard.
+    const onmousedown = (event) => event.preventDefault();
+    const [sign, name] = KEY_NAMES[text];
+    const unfocused = { onmousedown, tabindex: -1, "data-repeats": true };
+    return h("button", { onclick, "aria-label": `Type ${name}`, ...unfocused }, sign);
+  };
+  return keys ? h("span.numeric", input, [...keys].map(key)) : input;
+}
+
+export function download(name, content, type = "text/plain") {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+export function debounce(action, wait = 200) {
+  let timer;
+  return (...values) => {
+    clearTimeout(timer);
+    timer = setTimeout(action, wait, ...values);
+  };
+}
+
+/** A chance in percent. One that is not impossible or certain never rounds to look so. */
+export function percent(p) {
+  if (p > 0 && p < 0.0005) return "<0.1%";
+  if (p < 1 && p >= 0.9995) return ">99.9%";
+  return `${Number((100 * p).toFixed(1))}%`;
+}
+
+export const touchScreen = () => matchMedia("(pointer: coarse)").matches;
+
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A button that a key presses too, on the pages of an encounter. */
+export const keyed = (key, label, onclick, attributes = {}) =>
+  button([label, h("kbd", { "aria-hidden": "true" }, key)], onclick, {
+    "aria-keyshortcuts": key,
+    "data-key": key,
+    ...attributes,
+  });

@@ -1,0 +1,108 @@
+// One fighter's dialog: his fields, and what the referee can do with him.
+
+import { $, ask, button, capital, fill, h, refusal } from "../shared/dom.js";
+import { fieldInputs } from "../shared/fields.js";
+import { saveAsking } from "../shared/fighters-form.js";
+import { nowIn } from "./checkboxes.js";
+
+const SIGHTS = { hidden: "Nothing", seen: "No numbers", open: "Everything" };
+
+const fieldLabel = (key) =>
+  capital(key.replace(/[._]/g, " ").replace(/\b(st|dx|pa|dv)\b/, (word) => word.toUpperCase()));
+
+const described = ({ name, kind, choices = [], help, signed }) => ({
+  path: [name],
+  label: fieldLabel(name),
+  kind,
+  help,
+  main: true,
+  choices: new Map(choices.map((it) => [String(it), it])),
+  keys: name === "health" ? "+-" : signed ? "-" : undefined,
+});
+
+const isChange = (text) => /^[-+−–]/.test(text);
+
+/** Below 0, an edit of -1 to -2 looks just like a change by -2. Null if he will not say. */
+async function meantHealth(text, health) {
+  if (health >= 0 || !/^[-−–]\d+$/.test(text)) return text;
+  return ask(`Which is ${text}?`, `His health is ${health}.`, [
+    { label: `Set it to ${text}`, value: `=${text}` },
+    { label: `Take off ${text.slice(1)}`, value: text },
+  ]);
+}
+
+export function editFighter(fighter, overrules) {
+  const { live } = overrules;
+  const now = () => nowIn(live.state, fighter);
+  const sheet = h(".sheet-fields");
+  let values, seen, edits;
+  const draw = () => {
+    [values, seen, edits] = [{ ...now().fields }, { ...now().fields }, {}];
+    fill(sheet, fieldInputs(live.state.editable.map(described), values, { onchange }));
+  };
+  const onchange = ({ path, path: [key], kind }) => {
+    // A number goes as it was typed, since its sign can make it a change.
+    const typed = $(`[data-key="${CSS.escape(JSON.stringify(path))}"]`, box).value.trim();
+    edits[key] = kind === "flag" ? Boolean(values[key]) : typed || "none";
+    if (String(edits[key]) === String(seen[key] ?? "none")) delete edits[key];
+  };
+
+  const refuseOvertaken = () => {
+    const { fields } = now();
+    const overtaken = Object.keys(edits).filter(
+      (key) => fields[key] !== seen[key] && !(key === "health" && isChange(edits[key])),
+    );
+    const told = overtaken.map(
+      (key) => `${fieldLabel(key)} has gone from ${seen[key]} to ${fields[key]} meanwhile.`,
+    );
+    for (const key of overtaken) seen[key] = fields[key];
+    if (told.length) throw refusal(`${told.join(" ")} Press again to change it all the same.`);
+  };
+  const submit = async () => {
+    if (!Object.keys(edits).length) return;
+    refuseOvertaken();
+    const fields = { ...edits };
+    if (fields.health) fields.health = await meantHealth(fields.health, now().fields.health);
+    if (fields.health === null) return false;
+    await overrules.send({ do: "set", fighter: fighter.id, fields, typed: true });
+    draw();
+  };
+
+  /** A button that makes the edits, and then does `action` to him as he is by then. */
+  const then = (label, action, attributes) =>
+    button(
+      label,
+      () => box.run(async () => (await submit()) !== false && action(now())),
+      attributes,
+    );
+  const rule = (ruling) => (him) => overrules.send({ ...ruling, fighters: [him.id] });
+  const save = async ({ id }) =>
+    Boolean(await saveAsking(`${overrules.url}/fighters`, { fighter: id }));
+  const actions = [
+    then("Acts now", ({ id }) => overrules.send({ do: "turn", fighter: id })),
+    then("Deal damage", (him) => overrules.damage(him)),
+    then("Heal", (him) => overrules.heal(him)),
+    then(
+      fighter.auto ? "Take him off auto" : "Put him on auto",
+      rule({ do: "auto", on: !fighter.auto }),
+    ),
+    then("Save him", save),
+    then("Remove", rule({ do: "remove" }), { class: "danger" }),
+  ];
+  const sights = Object.entries(SIGHTS).map(([sight, label]) =>
+    then(label, rule({ do: "sight", sight }), { "aria-pressed": String(sight === fighter.sight) }),
+  );
+  draw();
+  const box = overrules.dialog(
+    fighter.name,
+    [
+      h(".row", actions),
+      h("fieldset.boxes", h("legend", "What his foes' players see of him"), sights),
+      h("p.legend", "In Health, +3 or -3 changes it by that much, and =-3 sets it below 0."),
+      sheet,
+    ],
+    { label: "Change", wide: true, submit },
+  );
+  $(".sheet-fields input", box)?.select();
+  $(".sheet-fields input", box)?.focus();
+}
