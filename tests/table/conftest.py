@@ -7,7 +7,7 @@ from table.playing import play
 from buckler import load_fight, parse_fight
 from buckler.cli.app import run
 from buckler.table import Store
-from buckler.table.connection import Connection
+from buckler.table.saving.connection import Connection
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from table.playing import asked, fighter, iconoclast, options, pending, play, te
 
 from buckler import AmbiguousError, BucklerError, IllegalError, UnreadableError
 from buckler.dice import D100, Dice
-from buckler.table.answers import read_throw
+from buckler.table.playing.answers import read_throw
 
 CROWD = tft(
     {"name": "Hero", "dx": 15},

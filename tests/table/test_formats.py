@@ -14,8 +14,8 @@ from table.playing import fighter, lasting, pending, texts
 from buckler.engine.stored import WHOLE, Field, Record
 from buckler.games import GAMES
 from buckler.games.tft.body import Body
-from buckler.table.parts import changes, whole
-from buckler.table.stored import FORMAT
+from buckler.table.saving.parts import changes, whole
+from buckler.table.saving.stored import FORMAT
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 FORMATS = range(1, FORMAT + 1)
@@ -136,8 +136,8 @@ def test_a_class_cannot_change_without_its_stored_form():
 
     for kind, untold in ((Grown, "rising"), (Renamed, "life")):
         with pytest.raises(TypeError, match=untold):
-            Record(kind, health=Field("health", WHOLE))
-    assert Record(Renamed, health=Field("life", WHOLE)).read({"health": 3}) == Renamed(3)
+            Record(kind, health=WHOLE)
+    assert Record(Renamed, health=Field(WHOLE, attribute="life")).read({"health": 3}) == Renamed(3)
     # Every game's classes meet the same check as its stored form is imported.
     assert all(game.stored.STATE.fields for game in GAMES.values())
 

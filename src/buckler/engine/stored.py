@@ -28,20 +28,29 @@ class Shape:
 
 
 class Field(NamedTuple):
-    """The attribute that a stored key fills. `absent` is JSON, and stands for a missing key."""
+    """A stored key. `absent` is JSON, and stands for it where it is missing.
 
-    attribute: str
+    It fills the attribute of its own name, unless `attribute` names another.
+    """
+
     shape: Shape
     absent: Any = REQUIRED
+    attribute: str = ""
 
 
 class Record(Shape):
-    """A NamedTuple or a model as a JSON object. `apart` names attributes stored elsewhere."""
+    """A NamedTuple or a model as a JSON object. `apart` names attributes stored elsewhere.
 
-    def __init__(self, kind: Any, apart: Iterable[str] = (), /, **fields: Field) -> None:
+    A key that needs no more than its Shape is given as that.
+    """
+
+    def __init__(self, kind: Any, apart: Iterable[str] = (), /, **fields: Shape | Field) -> None:
         super().__init__(self._read, self._write)
-        self.kind, self.fields = kind, fields
-        told = {*apart, *(field.attribute for field in fields.values())}
+        self.kind, self.fields = kind, dict[str, Field]()
+        for key, given in fields.items():
+            field = given if isinstance(given, Field) else Field(given)
+            self.fields[key] = field._replace(attribute=field.attribute or key)
+        told = {*apart, *(field.attribute for field in self.fields.values())}
         if untold := told.symmetric_difference(getattr(kind, "_fields", None) or kind.model_fields):
             raise TypeError(f"{kind.__name__} and its stored form differ in {sorted(untold)}")
 
@@ -51,7 +60,7 @@ class Record(Shape):
         if unknown := stored.keys() - self.fields.keys():
             raise ValueError(f"has an unknown field, {min(unknown)[:40]!a}")
         values = {}
-        for key, (attribute, shape, absent) in self.fields.items():
+        for key, (shape, absent, attribute) in self.fields.items():
             if (value := stored.get(key, absent)) is REQUIRED:
                 raise ValueError(f"{key}: is missing")
             try:
@@ -66,7 +75,7 @@ class Record(Shape):
     def _write(self, value: Any) -> dict[str, Any]:
         return {
             key: stored
-            for key, (attribute, shape, absent) in self.fields.items()
+            for key, (shape, absent, attribute) in self.fields.items()
             if (stored := shape.write(getattr(value, attribute))) != absent
         }
 
@@ -103,7 +112,7 @@ def _record_of(kind: Any, *apart: str) -> Record:
         if name not in apart:
             shape = _shape_of(hint)
             fields[name] = Field(
-                name, shape, shape.write(defaults[name]) if name in defaults else REQUIRED
+                shape, shape.write(defaults[name]) if name in defaults else REQUIRED
             )
     return Record(kind, apart, **fields)
 
@@ -195,35 +204,35 @@ ROLLS = words("all", "attack", "defense")
 
 WORD = Record(
     Word,
-    modifier=Field("modifier", WHOLE, 0),
-    facing=Field("facing", words("front", "side", "rear"), "front"),
-    unseen=Field("unseen", FLAG, False),
-    no_cover=Field("no_cover", FLAG, False),
-    extra_dice=Field("extra_dice", WHOLE, 0),
-    cost=Field("cost", optional(WHOLE), None),
-    check=Field("check", FLAG, False),
-    health_cost=Field("health_cost", WHOLE, 0),
-    note=Field("note", TEXT, ""),
-    check_dice=Field("check_dice", optional(WHOLE), None),
+    modifier=Field(WHOLE, 0),
+    facing=Field(words("front", "side", "rear"), "front"),
+    unseen=Field(FLAG, False),
+    no_cover=Field(FLAG, False),
+    extra_dice=Field(WHOLE, 0),
+    cost=Field(optional(WHOLE), None),
+    check=Field(FLAG, False),
+    health_cost=Field(WHOLE, 0),
+    note=Field(TEXT, ""),
+    check_dice=Field(optional(WHOLE), None),
 )
-CHECK = Record(Check, fighter=Field("fighter", WHOLE), word=Field("word", WORD))
+CHECK = Record(Check, fighter=WHOLE, word=WORD)
 EVENT = Record(
     Event,
-    kind=Field("kind", TEXT),
-    fighters=Field("fighters", PLACES),
-    text=Field("text", TEXT),
-    seen=Field("seen", TEXT, ""),
-    data=Field("data", optional(named(SCALAR)), None),
-    own=Field("own", TEXT, ""),
+    kind=TEXT,
+    fighters=PLACES,
+    text=TEXT,
+    seen=Field(TEXT, ""),
+    data=Field(optional(named(SCALAR)), None),
+    own=Field(TEXT, ""),
 )
 _MODIFIER = Record(
     Modifier,
-    name=Field("name", TEXT),
-    amount=Field("amount", WHOLE),
-    rolls=Field("rolls", ROLLS, "all"),
-    fighters=Field("fighters", PLACES, []),
-    last_round=Field("last_round", optional(WHOLE), None),
-    id=Field("id", TEXT, ""),
+    name=TEXT,
+    amount=WHOLE,
+    rolls=Field(ROLLS, "all"),
+    fighters=Field(PLACES, []),
+    last_round=Field(optional(WHOLE), None),
+    id=Field(TEXT, ""),
 )
 
 
@@ -236,13 +245,5 @@ def _read_modifier(stored: Any) -> Modifier:
 
 MODIFIERS = listed(Shape(_read_modifier, _MODIFIER.write))
 
-BASE_RULES = {
-    "game": Field("game", TEXT),
-    "name": Field("name", TEXT),
-    "description": Field("description", TEXT),
-}
-BASE_SHEET = {
-    "name": Field("name", TEXT),
-    "side": Field("side", TEXT),
-    "targeting": Field("targeting", words("spread", "weakest", "random")),
-}
+BASE_RULES = {"game": TEXT, "name": TEXT, "description": TEXT}
+BASE_SHEET = {"name": TEXT, "side": TEXT, "targeting": words("spread", "weakest", "random")}

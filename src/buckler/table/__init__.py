@@ -10,11 +10,11 @@
 referee's state document, and `buckler.table.player` what a player sees of it.
 """
 
-from buckler.table.answers import Reply
-from buckler.table.database import Summary
 from buckler.table.encounter import Encounter
 from buckler.table.errors import ForbiddenError, NotFoundError, StaleError, StorageError
-from buckler.table.overrules import Overrule
+from buckler.table.playing.answers import Reply
+from buckler.table.referee.overrules import Overrule
+from buckler.table.saving.database import Summary
 from buckler.table.steps import Line
 from buckler.table.store import Store
 

@@ -1,9 +1,9 @@
 """What players' links need to know of encounters: which follow which, and who is in them."""
 
-from buckler.table.database import Database
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
-from buckler.table.parts import whole
+from buckler.table.saving.database import Database
+from buckler.table.saving.parts import whole
 
 
 class Campaigns:

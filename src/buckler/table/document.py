@@ -40,9 +40,9 @@ from typing import Any
 from buckler.engine.board import Card
 from buckler.engine.play import Decision, End, Modifier, Roll
 from buckler.engine.schema import Document
-from buckler.table import sheets
-from buckler.table.database import Head
 from buckler.table.moment import Moment, Seat
+from buckler.table.referee import sheets
+from buckler.table.saving.database import Head
 from buckler.table.steps import Step, lines
 
 RECENT_STEPS = 40

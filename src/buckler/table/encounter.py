@@ -7,15 +7,15 @@ from buckler.engine.schema import Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.arguments import whole_of
 from buckler.table import player as players
-from buckler.table.answers import Reply, read_reply
-from buckler.table.correction import Dropped, correct
-from buckler.table.database import Database
 from buckler.table.document import RECENT_STEPS, Scene
 from buckler.table.errors import ForbiddenError, StaleError
 from buckler.table.moment import Moment
-from buckler.table.overrules import AnyOverrule, read_overrule
-from buckler.table.parts import patched, whole
-from buckler.table.run import Run
+from buckler.table.playing.answers import Reply, read_reply
+from buckler.table.playing.correction import Dropped, correct
+from buckler.table.playing.run import Run
+from buckler.table.referee.overrules import AnyOverrule, read_overrule
+from buckler.table.saving.database import Database
+from buckler.table.saving.parts import patched, whole
 from buckler.table.steps import Line, lines
 
 Player = Collection[str | int]
@@ -109,7 +109,7 @@ class Encounter:
     def overrule(
         self, overrule: AnyOverrule | Mapping[str, Any], *, revision: int | None = None
     ) -> None:
-        """Rule something as the referee, in one step. `buckler.table.overrules` lists what."""
+        """Rule something, in one step. `buckler.table.referee.overrules` lists what."""
         run = self._run(revision)
         run.overrule(read_overrule(overrule))
         self._save(run)

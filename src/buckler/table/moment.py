@@ -9,7 +9,7 @@ from buckler.engine.referee import Referee
 from buckler.engine.schema import Fight
 from buckler.files.labels import rules_label
 from buckler.games import game_of
-from buckler.table.overrules import Sight
+from buckler.table.referee.overrules import Sight
 
 
 class Seat(NamedTuple):

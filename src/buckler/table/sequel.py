@@ -15,7 +15,7 @@ from buckler.files.labels import rules_label
 from buckler.games import game_of
 from buckler.table.ids import new_fighter_id
 from buckler.table.moment import Member, Moment
-from buckler.table.names import pick
+from buckler.table.playing.names import pick
 from buckler.words import quoted
 
 Whose = Literal["keep", "file"]

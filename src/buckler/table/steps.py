@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from buckler.engine.play import NO_WORD, Decision, Event, Lot, Roll, Word
 from buckler.engine.schema import Document
 from buckler.table.moment import Moment
-from buckler.table.overrules import AnyOverrule, Rolled
+from buckler.table.referee.overrules import AnyOverrule, Rolled
 
 Kind = Literal["start", "answer", "lot", "overrule", "correction", "remark"]
 

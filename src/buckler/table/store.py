@@ -23,16 +23,16 @@ from buckler.files.fight import load_foes
 from buckler.files.labels import rules_label
 from buckler.games import game_of
 from buckler.home import home
-from buckler.table import archive
 from buckler.table.campaign import Campaigns
-from buckler.table.database import Database, Head, Summary
 from buckler.table.encounter import Encounter
 from buckler.table.errors import CopyError
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
-from buckler.table.names import pick_fighters
-from buckler.table.parts import whole
-from buckler.table.run import Run
+from buckler.table.playing.names import pick_fighters
+from buckler.table.playing.run import Run
+from buckler.table.saving import archive
+from buckler.table.saving.database import Database, Head, Summary
+from buckler.table.saving.parts import whole
 from buckler.table.sequel import Sequel, Whose
 from buckler.words import quoted
 

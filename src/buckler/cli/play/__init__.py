@@ -68,7 +68,7 @@ def command(
     """
     from buckler.cli.play.loop import Loop
     from buckler.table import Store
-    from buckler.table.names import pick_fighters
+    from buckler.table.playing.names import pick_fighters
 
     with Store() as store:
         if resume is None:

@@ -14,9 +14,9 @@ from buckler.cli.shared import print_json
 from buckler.engine.schema import Document
 from buckler.errors import BucklerError, TooLargeError, UnreadableError
 from buckler.table import Encounter, NotFoundError, StorageError
-from buckler.table.answers import is_faces
 from buckler.table.errors import Reading, ReadingsError
-from buckler.table.names import pick
+from buckler.table.playing.answers import is_faces
+from buckler.table.playing.names import pick
 
 _ROLLS_LISTED = 8
 _Act = Callable[[str | None], None]

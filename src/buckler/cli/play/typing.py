@@ -7,8 +7,8 @@ from collections.abc import Callable
 from buckler import limits
 from buckler.engine.schema import Document
 from buckler.errors import UnreadableError
-from buckler.table.answers import CHECK_DICE, is_faces
-from buckler.table.names import matches, spelled
+from buckler.table.playing.answers import CHECK_DICE, is_faces
+from buckler.table.playing.names import matches, spelled
 from buckler.words import plain_signs, quoted
 
 HELP = """\

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from buckler.table.errors import StorageError
-from buckler.table.stored import FORMAT
+from buckler.table.saving.stored import FORMAT
 
 _WAIT_SECONDS = 20
 # What each format adds to the one before.

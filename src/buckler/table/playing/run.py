@@ -20,13 +20,13 @@ from buckler.engine.play import (
 )
 from buckler.errors import BucklerError, IllegalError
 from buckler.games import game_of
-from buckler.table import rulings
-from buckler.table.answers import Reply, faces_text, is_faces, read_option, read_throw
-from buckler.table.database import Head
 from buckler.table.errors import ForbiddenError
 from buckler.table.moment import Moment, Seat
-from buckler.table.overrules import AnyOverrule
-from buckler.table.parts import changes
+from buckler.table.playing.answers import Reply, faces_text, is_faces, read_option, read_throw
+from buckler.table.referee import rulings
+from buckler.table.referee.overrules import AnyOverrule
+from buckler.table.saving.database import Head
+from buckler.table.saving.parts import changes
 from buckler.table.steps import Kind, Step, prompt_of
 
 ROLL_ALL = "roll"

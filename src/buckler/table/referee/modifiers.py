@@ -4,8 +4,8 @@ from buckler import limits
 from buckler.engine.play import Event, Modifier, modifier_ended
 from buckler.errors import AmbiguousError, IllegalError, TooLargeError
 from buckler.table.moment import Moment
-from buckler.table.names import either, pick, pick_fighters
-from buckler.table.overrules import AddModifier, EndModifier
+from buckler.table.playing.names import either, pick, pick_fighters
+from buckler.table.referee.overrules import AddModifier, EndModifier
 from buckler.words import quoted
 
 

@@ -11,12 +11,12 @@ from buckler.errors import IllegalError, TooLargeError
 from buckler.files.fighters import read_fighter
 from buckler.files.gear import bring_table
 from buckler.games import game_of
-from buckler.table import modifiers, sheets
-from buckler.table import overrules as do
-from buckler.table.answers import faces_text, read_throw
 from buckler.table.ids import new_fighter_id, new_modifier_id
 from buckler.table.moment import Moment
-from buckler.table.names import pick_fighter, pick_fighters
+from buckler.table.playing.answers import faces_text, read_throw
+from buckler.table.playing.names import pick_fighter, pick_fighters
+from buckler.table.referee import modifiers, sheets
+from buckler.table.referee import overrules as do
 from buckler.words import plain_signs
 
 _SIGHTS = {

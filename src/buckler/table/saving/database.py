@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from buckler import limits
 from buckler.engine.play import End
 from buckler.engine.schema import Document
-from buckler.table.connection import Connection
 from buckler.table.errors import NotFoundError, StaleError, StorageError
 from buckler.table.moment import Moment
-from buckler.table.parts import changes, whole
+from buckler.table.saving.connection import Connection
+from buckler.table.saving.parts import changes, whole
+from buckler.table.saving.stored import STEP
 from buckler.table.steps import Step
-from buckler.table.stored import STEP
 from buckler.words import quoted
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"

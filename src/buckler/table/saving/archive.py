@@ -17,15 +17,15 @@ from buckler.files.formats.pasted import unwrapped
 from buckler.files.formats.text import decode, refusal
 from buckler.files.formats.toml import field_name
 from buckler.games import game_of
-from buckler.table.answers import read_reply
-from buckler.table.database import Head, dumps
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment
-from buckler.table.names import roll_call
-from buckler.table.overrules import Text
-from buckler.table.parts import changes, patched, whole
+from buckler.table.playing.answers import read_reply
+from buckler.table.playing.names import roll_call
+from buckler.table.referee.overrules import Text
+from buckler.table.saving.database import Head, dumps
+from buckler.table.saving.parts import changes, patched, whole
+from buckler.table.saving.stored import FORMAT, STEP
 from buckler.table.steps import Step
-from buckler.table.stored import FORMAT, STEP
 from buckler.words import printable, quoted
 
 _MARK = "buckler encounter"

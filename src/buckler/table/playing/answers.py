@@ -13,8 +13,8 @@ from buckler.engine.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
 from buckler.errors import AmbiguousError, IllegalError, UnreadableError
 from buckler.files.checks.fields import match_keys
 from buckler.table.errors import Reading, ReadingsError
-from buckler.table.names import either, matches, spelled
-from buckler.table.overrules import Text, checked
+from buckler.table.playing.names import either, matches, spelled
+from buckler.table.referee.overrules import Text, checked
 from buckler.words import find, fold, plain_signs, quoted, unknown
 
 _FACES = re.compile(r"[0-9]{1,100}(?:(?:[ ,;]+|[-+/]| [-+/] )[0-9]{1,9})*")

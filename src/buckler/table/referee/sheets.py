@@ -15,7 +15,7 @@ from buckler.errors import IllegalError
 from buckler.files.checks.fields import match_keys, merge, tidy
 from buckler.games import game_of
 from buckler.table.moment import Moment
-from buckler.table.overrules import checked, refusal
+from buckler.table.referee.overrules import checked, refusal
 from buckler.words import plain_signs, quoted
 
 _CHANGE = re.compile(r"(?P<sign>[+-])(?P<equals>=?) ?(?P<amount>[0-9]{1,9})")

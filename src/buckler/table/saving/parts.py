@@ -12,7 +12,7 @@ from buckler.games import GAMES, game_of
 from buckler.table.errors import StorageError
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
-from buckler.table.stored import MOMENT
+from buckler.table.saving.stored import MOMENT
 
 _OF_A_FIGHTER = re.compile(r"(sheet|body|id) (0|[1-9][0-9]{0,4})")
 
@@ -81,7 +81,7 @@ def _pairs(old: Moment | None, new: Moment) -> Iterator[tuple[str, Shape, Any, A
     yield "rules", stored.RULES, old and old.fight.rules, new.fight.rules
     yield "approach", WHOLE, old and old.fight.approach, new.fight.approach
     for record, was, now in ((stored.STATE, old and old.state, new.state), (MOMENT, old, new)):
-        for key, (attribute, shape, _) in record.fields.items():
+        for key, (shape, _, attribute) in record.fields.items():
             yield key, shape, was and getattr(was, attribute), getattr(now, attribute)
     shapes = {"sheet": stored.SHEET, "body": stored.BODY, "id": TEXT}
     for kind, news in _fighters(new).items():
@@ -94,7 +94,7 @@ def _pairs(old: Moment | None, new: Moment) -> Iterator[tuple[str, Shape, Any, A
 
 
 def _with(holder: Any, record: Record, key: str, value: Any) -> Any:
-    attribute, shape, absent = record.fields[key]
+    shape, absent, attribute = record.fields[key]
     return holder._replace(**{attribute: _read(shape, key, absent if value is None else value)})
 
 

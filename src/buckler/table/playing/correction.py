@@ -7,12 +7,12 @@ from buckler.engine.play import End, Event, Lot, Roll
 from buckler.engine.schema import Document
 from buckler.errors import BucklerError, IllegalError
 from buckler.files.gear import own_gear
-from buckler.table import overrules as do
-from buckler.table.answers import faces_text, read_reply, read_throw
 from buckler.table.moment import Moment
-from buckler.table.names import pick_fighter, pick_fighters
-from buckler.table.parts import patched
-from buckler.table.run import Run
+from buckler.table.playing.answers import faces_text, read_reply, read_throw
+from buckler.table.playing.names import pick_fighter, pick_fighters
+from buckler.table.playing.run import Run
+from buckler.table.referee import overrules as do
+from buckler.table.saving.parts import patched
 from buckler.table.steps import Step, prompt_of
 
 _LATER = "it came after a step that was dropped"

@@ -1,0 +1,1 @@
+"""Playing: from what a person types to the steps that follow."""

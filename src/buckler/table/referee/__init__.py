@@ -1,0 +1,1 @@
+"""The referee's overrules, and what each does to a moment."""

@@ -1,0 +1,1 @@
+"""Encounters on disk: the SQLite file, the stored forms, and exported files."""
