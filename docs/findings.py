@@ -11,7 +11,7 @@ from statistics import fmean
 
 import buckler
 from buckler.games import game_of
-from buckler.reports.document import Bars, Chart, Heat, Point, Tile
+from buckler.reports.chart import Bars, Chart, Heat, Point, Tile
 from buckler.reports.formats.charts import svg
 
 SHIELDS = ("small", "large", "tower")

@@ -1,20 +1,14 @@
 """What every result can do: draw itself, and go into a data frame, a forum post or JSON."""
 
 from abc import ABC, abstractmethod
-from importlib import import_module
 from typing import Any, Literal
 
 Format = Literal["markdown", "bbcode", "text", "html"]
 Row = dict[str, Any]
 
 
-def _reports(module: str) -> Any:
-    # Reports sit above every result, and a script that shows nothing never loads them.
-    return import_module(f"buckler.reports.{module}")
-
-
 class Shown(ABC):
-    """The base of every result."""
+    """The base of every result. A script that shows nothing never loads the reports."""
 
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
@@ -26,11 +20,19 @@ class Shown(ABC):
 
     def chart(self) -> Any:
         """The result as an Altair chart."""
-        return _reports("results").chart_of(self)
+        from buckler.reports.formats.charts import altair_chart
+        from buckler.reports.results import report_of
+
+        return (chart := report_of(self).chart) and altair_chart(chart)
 
     def to_text(self, format: Format = "text") -> str:
         """The result with all that it takes to repeat it. `html` is a page with its chart."""
-        return str(_reports("results").text_of(self, format))
+        from buckler.reports.formats import render
+        from buckler.reports.results import report_of
+
+        return render(report_of(self), format)
 
     def _repr_html_(self) -> str:
-        return str(_reports("results").notebook_html(self))
+        from buckler.reports.results import html_of
+
+        return html_of(self, chart=True, level=3)

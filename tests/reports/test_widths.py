@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 from rich.cells import cell_len
 
-from buckler.reports.document import Items, Point, Report, Shares, Table
+from buckler.reports.chart import Point, Shares
+from buckler.reports.document import Items, Report, Table
 from buckler.reports.formats import terminal
 
 WEAPONS = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Point, Shares, Tile
+from buckler.reports.chart import Bars, Chart, Dots, Heat, Lines, Point, Shares, Tile
 from buckler.reports.formats.charts import svg
 
 LONG = "Sir Wolfram WALDEMAR the Magnificent, Warden of the Western Marches and Mews"

@@ -84,7 +84,7 @@ class Output:
         if self._json or report is None:
             print_json(result.to_json())
         elif self._format:
-            from buckler.reports.results import render
+            from buckler.reports.formats import render
 
             print(render(report, self._format.value), end="", flush=True)
         else:

@@ -9,9 +9,8 @@ from buckler.files.labels import rules_label
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
-from buckler.reports.formats import html
+from buckler.reports.formats import html, render
 from buckler.reports.repeat import rules_files, to_repeat
-from buckler.reports.results import render
 from buckler.reports.results.exchanges import axes, grids, laid_out
 from buckler.reports.rules import about, sections
 from buckler.shown import Format
@@ -37,10 +36,10 @@ def rules_card(rules: RulesLike, format: Format = "html") -> str:
         names, files = rules_files([loaded])
         again = to_repeat(files, ["export", "card", "--rules", names[0]])
         return render(Report(title, [Text(about(loaded)), *blocks], None, lambda: again), format)
-    body = "\n".join(f"<section>{html.blocks_html(part, 2)}</section>" for part in parts)
-    head = html.element("h1", title) + html.element("p", about(loaded))
-    style = ".card {{ columns: {}; font-size: {:.2f}pt; }}\n".format(*_fit(blocks))
-    return html.whole_page(title, f'{head}\n<div class="card">\n{body}\n</div>', "card.css", style)
+    columns, points = _fit(blocks)
+    return html.templates.get_template("card.html").render(
+        title=title, about=about(loaded), sections=parts, columns=columns, points=points
+    )
 
 
 def anydice_program(

@@ -7,18 +7,15 @@ from buckler.errors import BucklerError
 from buckler.files.arguments import expect
 from buckler.files.writing import fight_text
 from buckler.reports.document import Block, Code, Heading, Items, Report, Text
-from buckler.reports.repeat import FIGHT_FILE, commands_blocks, fight_files, lineup
-from buckler.reports.results import render
+from buckler.reports.formats import render
+from buckler.reports.lineup import lineup
+from buckler.reports.repeat import FIGHT_FILE, fight_files, file_block, to_repeat
 from buckler.shown import Format
 from buckler.table import Encounter
 
 
 def log_text(encounter: Encounter, format: Format = "text") -> str:
     """The referee's whole log, with the fighters, the rules and the seed."""
-    return render(log_report(encounter), format)
-
-
-def log_report(encounter: Encounter) -> Report:
     fight = expect("encounter", encounter, Encounter, "an encounter").fight
     blocks: list[Block] = [lineup(fight)]
     for number, lines in groupby(encounter.log(), lambda line: line.round):
@@ -27,21 +24,18 @@ def log_report(encounter: Encounter) -> Report:
         blocks += [Heading(f"Round {number}"), Items(told)] if told else []
     state = encounter.document()
     auto = [f"--auto={it['name']}" for it in state["fighters"] if it["auto"]]
-    again: list[Block] = [
-        Heading("To repeat this"),
-        Text(
-            f"The program's dice followed from seed {encounter.seed}; dice that were typed in, "
-            "choices and rulings are in the log. The fighters are as the referee last left them."
-        ),
-        *(Code(f"# {name}\n{text}", "toml") for name, text in _files(fight)),
-        *commands_blocks(["play", FIGHT_FILE, "--seed", encounter.seed, *auto]),
-    ]
-    return Report(f"{encounter.title}, under {state['rules_label']}", blocks, None, lambda: again)
+    note = Text(
+        f"The program's dice followed from seed {encounter.seed}; dice that were typed in, "
+        "choices and rulings are in the log. The fighters are as the referee last left them."
+    )
+    again = to_repeat([note, *_files(fight)], ["play", FIGHT_FILE, "--seed", encounter.seed, *auto])
+    title = f"{encounter.title}, under {state['rules_label']}"
+    return render(Report(title, blocks, None, lambda: again), format)
 
 
-def _files(fight: Fight) -> list[tuple[str, str]]:
+def _files(fight: Fight) -> list[Code]:
     try:
-        return [(FIGHT_FILE, fight_text(fight))]
+        return [file_block(FIGHT_FILE, fight_text(fight))]
     except BucklerError:
         # Rules that lack built-in gear need a file of their own.
         return fight_files([fight])[1]

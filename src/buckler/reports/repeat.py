@@ -1,67 +1,28 @@
-"""Who fought, and what a reader of an export needs to repeat it: the files and the command."""
+"""What a reader of an export needs to repeat it: the files and the command."""
 
 import os
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import Any
 
 from buckler.engine.schema import BaseRules, Fight
+from buckler.files import writing
 from buckler.files.labels import value_text
-from buckler.files.writing import (
-    differences,
-    fight_document,
-    nearest_built_in,
-    rules_text,
-    toml_text,
-)
-from buckler.games import game_of
-from buckler.reports.document import Block, Code, Heading, Table, Text
+from buckler.reports.document import Block, Code, Heading, Text
 from buckler.words import find
 
 FIGHT_FILE = "fight.toml"
 
 
-def lineup(fight: Fight) -> Table:
-    """The fighters, with a run of numbered ones who are alike on one line."""
-    describe = game_of(fight.rules).card.describe
-    rows = [
-        [side, folded([fighter.name for fighter in alike]), sheet]
-        for side in fight.sides
-        for sheet, alike in groupby((it for it in fight.fighters if it.side == side), describe)
-    ]
-    if len(fight.sides) == len(fight.fighters) and all(row[0] == row[1] for row in rows):
-        return Table((), [row[1:] for row in rows], labels=2)
-    for row, above in zip(rows[:0:-1], rows[-2::-1], strict=True):
-        row[0] = "" if row[0] == above[0] else row[0]
-    return Table((), rows, labels=3)
-
-
-def folded(names: Sequence[str]) -> str:
-    """`Wolf 1-3` for Wolf 1, Wolf 2 and Wolf 3; any other names with commas."""
-    stem = names[0].removesuffix(" 1")
-    if len(names) > 1 and list(names) == [f"{stem} {n}" for n in range(1, len(names) + 1)]:
-        return f"{stem} 1-{len(names)}"
-    return ", ".join(names)
-
-
-def to_repeat(files: Iterable[tuple[str, str]], *commands: Sequence[object]) -> list[Block]:
-    """Files to save, each as its name and text, and the commands to run on them."""
-    return [
-        Heading("To repeat this"),
-        *(Code(f"# {name}\n{text}", "toml") for name, text in files),
-        *commands_blocks(*commands),
-    ]
-
-
-def commands_blocks(*commands: Sequence[object]) -> list[Block]:
-    """Commands for a reader on any system: once, or twice if no one spelling suits every shell."""
-    sh, powershell = (
-        "\n".join(command_line(words, powershell) for words in commands)
-        for powershell in (False, True)
-    )
+def to_repeat(before: Iterable[Block], command: Sequence[object]) -> list[Block]:
+    """Files to save, and the command: twice, if no one spelling suits every shell."""
+    sh, powershell = command_line(command, False), command_line(command, True)
     other: list[Block] = [Text("Or, in PowerShell:"), Code(powershell, "powershell")]
-    return [Code(sh, "sh"), *other * (sh != powershell)]
+    return [Heading("To repeat this"), *before, Code(sh, "sh"), *other * (sh != powershell)]
+
+
+def file_block(name: str, text: str) -> Code:
+    return Code(f"# {name}\n{text}", "toml")
 
 
 def command_line(words: Sequence[object], powershell: bool = os.name == "nt") -> str:
@@ -73,19 +34,19 @@ def to_repeat_fight(fight: Fight, command: str, *flags: object) -> list[Block]:
     return to_repeat(fight_files([fight])[1], [command, FIGHT_FILE, *flags])
 
 
-def rules_files(rules: Sequence[BaseRules]) -> tuple[list[str], list[tuple[str, str]]]:
+def rules_files(rules: Sequence[BaseRules]) -> tuple[list[str], list[Code]]:
     """What to call each of the rules on a command line, and the files of those not built in."""
-    names, files = list[str](), list[tuple[str, str]]()
+    names, files = list[str](), list[Code]()
     for each in rules:
-        base = nearest_built_in(each)
+        base = writing.nearest_built_in(each)
         name = base.name
-        if differences(each, base):
+        if writing.differences(each, base):
             name = f"{each.name}.toml"
             own = each.name != base.name and re.fullmatch(r"\w[\w-]*", each.name)
             # Some systems do not tell House.toml from house.toml.
             if not own or find(name, (FIGHT_FILE, *names)) or name.startswith("rules-"):
                 name = f"rules-{len(names) + 1}.toml"
-            files.append((name, rules_text(each)))
+            files.append(file_block(name, writing.rules_text(each)))
         names.append(name)
     return names, files
 
@@ -96,15 +57,17 @@ def base_rules(fight: Fight) -> BaseRules:
     return origin.base if origin and origin.read and origin.base else fight.rules
 
 
-def fight_files(fights: Sequence[Fight]) -> tuple[list[str], list[tuple[str, str]]]:
+def fight_files(fights: Sequence[Fight]) -> tuple[list[str], list[Code]]:
     """One fight under one or more rules: what to call each of them, and every file it needs."""
     first, origin = fights[0], fights[0].origin
     names, files = rules_files([base_rules(it) for it in fights])
     # As it was written, since a sweep may vary a `count`.
-    stated = origin.document if origin and origin.read else fight_document(first, first.rules)
+    stated = (
+        origin.document if origin and origin.read else writing.fight_document(first, first.rules)
+    )
     head = ({"title": first.title} if first.title else {}) | {"rules": names[0]}
     document = head | {key: value for key, value in stated.items() if not find(key, head)}
-    return names, [*files, (FIGHT_FILE, toml_text(_without_nulls(document)))]
+    return names, [*files, file_block(FIGHT_FILE, writing.toml_text(_without_nulls(document)))]
 
 
 def rules_flags(names: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from buckler.reports.document import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
+from buckler.reports.chart import Bars, Chart, Dots, Heat, Lines, Panel, Point, Shares
 from buckler.reports.formats.drawing import draw
 
 # Okabe and Ito's colors, which stay apart under every common kind of color blindness.
@@ -19,6 +19,13 @@ _WIDTH = 520
 # These three have the same widths, and the converter measures text by the first.
 _FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 _LETTER, _LINE, _MARGIN = 7, 14, 16
+_LABELS = {"labelFontSize": 12, "titleFontSize": 12, "labelLimit": 0}
+_STYLE: dict[str, Any] = {
+    "font": _FONT,
+    "axis": _LABELS | {"maxExtent": 10_000, "titleLineHeight": _LINE, "gridColor": "#E8E8E8"},
+    "legend": _LABELS | {"titleLimit": 0, "symbolLimit": 0},
+    "view": {"stroke": None},
+}
 
 
 def altair_chart(chart: Chart, *, any_font: bool = False) -> Any:
@@ -33,54 +40,25 @@ def altair_chart(chart: Chart, *, any_font: bool = False) -> Any:
         subtitlePadding=6,
         offset=16,
     )
-    words = [
-        tile.value
-        for panel in chart.panels
-        if isinstance(panel, Heat)
-        for tile in panel.tiles
-        if isinstance(tile.value, str)
-    ]
+    tiles = (tile for panel in chart.panels if isinstance(panel, Heat) for tile in panel.tiles)
+    words = sorted({tile.value for tile in tiles if isinstance(tile.value, str)})
     # The sides' colors are not used again for the curves below them.
     taken = {
         it.series for panel in chart.panels if isinstance(panel, Shares) for it in panel.points
     }
-    panels = [_panel(panel, sorted(set(words)), len(taken)) for panel in chart.panels]
-    return (
-        alt.vconcat(
-            *panels,
-            spacing=28,
-            title=title,
-            padding=_margins(chart) if any_font else _MARGIN,
-            background="white",
-        )
-        .configure(font=_FONT)
-        .resolve_scale(color="shared" if words else "independent")
-        .configure_axis(
-            labelFontSize=12,
-            titleFontSize=12,
-            labelLimit=0,
-            maxExtent=10_000,
-            titleLineHeight=_LINE,
-            gridColor="#E8E8E8",
-        )
-        .configure_legend(
-            labelFontSize=12, titleFontSize=12, labelLimit=0, titleLimit=0, symbolLimit=0
-        )
-        .configure_view(stroke=None)
-    )
+    panels = [_panel(panel, words, len(taken)) for panel in chart.panels]
+    padding = _margins(chart) if any_font else _MARGIN
+    whole = alt.vconcat(*panels, spacing=28, title=title, padding=padding, background="white")
+    return whole.configure(**_STYLE).resolve_scale(color="shared" if words else "independent")
 
 
 def svg(chart: Chart) -> str:
     """An `svg` element with no style or script in it, so a strict page can hold it."""
-    return draw(_spec(chart, any_font=True), "svg").decode()
+    return draw(altair_chart(chart, any_font=True).to_dict(validate=False), "svg").decode()
 
 
 def png(chart: Chart) -> bytes:
-    return draw(_spec(chart, any_font=False), "png")
-
-
-def _spec(chart: Chart, any_font: bool) -> Any:
-    return altair_chart(chart, any_font=any_font).to_dict(validate=False)
+    return draw(altair_chart(chart).to_dict(validate=False), "png")
 
 
 def _wrapped(text: str, letters: float) -> list[str]:
@@ -92,10 +70,7 @@ def _margins(chart: Chart) -> dict[str, float]:
     names, series, slanted = [""], [""], [""]
     for panel in chart.panels:
         if isinstance(panel, Heat):
-            names += [
-                *_wrapped(panel.y, 24),
-                *(name for it in panel.tiles for name in (it.x, it.y)),
-            ]
+            names += _wrapped(panel.y, 24) + [name for it in panel.tiles for name in (it.x, it.y)]
             series += _wrapped(panel.title, 72)
             slanted += [it.x for it in panel.tiles]
         else:
@@ -206,14 +181,9 @@ def _shares(panel: Shares) -> Any:
 
 def _bars(panel: Bars) -> Any:
     palette = _palette(point.series for point in panel.points)
-    plot = _plot(map(_row, panel.points)).encode(
-        y=alt.Y(
-            "x:N",
-            axis=alt.Axis(**_over_labels(panel.x)),
-            scale=_in_order(point.x for point in panel.points),
-        ),
-        yOffset=alt.YOffset("series:N", scale=_in_order(palette)),
-    )
+    y = alt.Y("x:N", scale=_in_order(it.x for it in panel.points)).axis(**_over_labels(panel.x))
+    offset = alt.YOffset("series:N", scale=_in_order(palette))
+    plot = _plot(map(_row, panel.points)).encode(y=y, yOffset=offset)
     axis = alt.Axis(title=panel.y, format="%" if panel.percent else "~g", tickCount=6)
     # The legend stands clear of the longest bar's label.
     bars = plot.mark_bar().encode(x=alt.X("y:Q", axis=axis), color=_color(palette, gap=84))
@@ -291,26 +261,17 @@ def _heat(panel: Heat, words: Sequence[str]) -> Any:
     named = [not all(it.lstrip("-").isdigit() for it in names) for names in (columns, lines)]
     wide, tall = max(wide, 22 * named[0]), max(tall, _LINE * named[1])
     slant = -40 if wide > 20 and max(map(cell_len, columns)) * _LETTER > wide else 0
-    plot = _plot(
-        tile._asdict() | {"ink": _ink(is_dark)}
-        for tile, is_dark in zip(panel.tiles, dark, strict=True)
-    ).encode(
-        x=alt.X(
-            "x:N",
-            axis=alt.Axis(
-                title=_wrapped(panel.x, wide * across / _LETTER),
-                labelAngle=slant,
-                labelOverlap=not slant,
-                ticks=False,
-            ),
-            scale=_in_order(columns),
-        ),
-        y=alt.Y(
-            "y:N",
-            axis=alt.Axis(**_over_labels(panel.y), labelOverlap=not named[1], ticks=False),
-            scale=_in_order(tile.y for tile in panel.tiles),
-        ),
+    x = alt.X("x:N", scale=_in_order(columns)).axis(
+        title=_wrapped(panel.x, wide * across / _LETTER),
+        labelAngle=slant,
+        labelOverlap=not slant,
+        ticks=False,
     )
+    y = alt.Y("y:N", scale=_in_order(tile.y for tile in panel.tiles)).axis(
+        **_over_labels(panel.y), labelOverlap=not named[1], ticks=False
+    )
+    inked = zip(panel.tiles, map(_ink, dark), strict=True)
+    plot = _plot(tile._asdict() | {"ink": ink} for tile, ink in inked).encode(x=x, y=y)
     layers = [plot.mark_rect(stroke="white", strokeWidth=wide / 50).encode(color=color)]
     if wide >= lettering - 8 and tall >= 14:
         layers += _figures(plot, 11)

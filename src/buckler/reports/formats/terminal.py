@@ -11,7 +11,8 @@ from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text as Span
 
-from buckler.reports.document import Block, Code, Heading, Items, Report, Shares, Table, Text
+from buckler.reports.chart import Shares
+from buckler.reports.document import Block, Code, Heading, Items, Report, Table, Text
 from buckler.words import printable
 
 _WIDEST_PROSE = 100

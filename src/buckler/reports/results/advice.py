@@ -2,22 +2,11 @@
 
 from buckler.analysis.studies.advise import Advice, Cell, Counsel
 from buckler.files.labels import rules_label
-from buckler.reports.document import (
-    Bars,
-    Block,
-    Chart,
-    Heading,
-    Heat,
-    Items,
-    Panel,
-    Point,
-    Report,
-    Table,
-    Text,
-    Tile,
-)
+from buckler.reports.chart import Bars, Chart, Heat, Panel, Point, Tile
+from buckler.reports.document import Block, Heading, Items, Report, Table, Text
 from buckler.reports.figures import amount, percent
-from buckler.reports.repeat import lineup, to_repeat_fight
+from buckler.reports.lineup import lineup
+from buckler.reports.repeat import to_repeat_fight
 
 # A cost below this is the solver's rounding.
 _NOTHING = 1e-9

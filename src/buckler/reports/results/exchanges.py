@@ -2,31 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from buckler.engine.chances import (
-    FUMBLES,
-    HITS,
-    OUTCOMES,
-    ExchangeOdds,
-    OddsTable,
-    Question,
-    ReactionOdds,
-    chance_of,
-)
+from buckler.engine import chances
+from buckler.engine.chances import ExchangeOdds, OddsTable, Question, ReactionOdds, chance_of
 from buckler.files.labels import rules_label
-from buckler.reports.document import (
-    Bars,
-    Block,
-    Chart,
-    Heading,
-    Heat,
-    Point,
-    Report,
-    Table,
-    Text,
-    Tile,
-)
+from buckler.reports.chart import Bars, Chart, Heat, Panel, Point, Tile
+from buckler.reports.document import Block, Heading, Report, Table, Text
 from buckler.reports.figures import amount, listed, percent
 from buckler.reports.repeat import rules_files, to_repeat, values_text
 
@@ -40,8 +22,14 @@ class Grid(NamedTuple):
     """One figure of every answer in a table of odds."""
 
     title: str
-    figure: Callable[[Answer], Fraction | float]
+    figure: Callable[[Any], Fraction | float]
     is_chance: bool = True
+
+    def cell(self, answer: Answer, brief: bool = False) -> str:
+        figure = self.figure(answer)
+        if self.is_chance:
+            return percent(figure, 0 if brief else 1)
+        return f"{figure:.1f}" if brief else amount(float(figure))
 
 
 def exchange_report(odds: ExchangeOdds) -> Report:
@@ -49,17 +37,14 @@ def exchange_report(odds: ExchangeOdds) -> Report:
     guard = "no block" if asked.defense is None else f"defense DX {asked.defense}"
     title = f"{_attack(asked)} DX {asked.attack} against {'Defend' if asked.defend else guard}"
     title += f", under {_rules(odds)}"
-    hits, fumbles = (percent(chance_of(odds.outcomes, group)) for group in (HITS, FUMBLES))
+    hits, fumbles = (
+        percent(chance_of(odds.outcomes, group)) for group in (chances.HITS, chances.FUMBLES)
+    )
     finding = f"The attack lands {hits} of the time, and drops or breaks the weapon {fumbles}."
     rows = [[name, percent(chance, 2), str(chance)] for name, chance in odds.outcomes.items()]
-    blocks: list[Block] = [
-        Table(["Outcome", "Chance", "Fraction"], rows),
-        Text(finding),
-        _small_print([odds]),
-    ]
+    table = Table(["Outcome", "Chance", "Fraction"], rows)
     points = [Point(name, float(it), label=percent(it)) for name, it in odds.outcomes.items()]
-    chart = Chart(finding, f"{title}. Exact.", [Bars("Outcome", "Chance", points)])
-    return Report(title, blocks, chart, lambda: _to_repeat([odds]))
+    return _report(title, [table], finding, [Bars("Outcome", "Chance", points)], [odds])
 
 
 def reaction_report(odds: ReactionOdds) -> Report:
@@ -77,12 +62,11 @@ def reaction_report(odds: ReactionOdds) -> Report:
         ["Mean damage", *(amount(it.mean_damage) for it in reactions.values())],
         ["Beats lost", *(str(it.beats) for it in reactions.values())],
     ]
-    blocks: list[Block] = [Table(["", *reactions], rows), Text(finding), _small_print([odds])]
     points = [
         Point(name, it.mean_damage, label=amount(it.mean_damage)) for name, it in reactions.items()
     ]
-    chart = Chart(finding, f"{title}. Exact.", [Bars("Reaction", "Mean damage", points, False)])
-    return Report(title, blocks, chart, lambda: _to_repeat([odds]))
+    bars = Bars("Reaction", "Mean damage", points, False)
+    return _report(title, [Table(["", *reactions], rows)], finding, [bars], [odds])
 
 
 def table_report(table: OddsTable) -> Report:
@@ -93,31 +77,34 @@ def table_report(table: OddsTable) -> Report:
     blocks: list[Block] = [_every_figure(answers)]
     if len(answers) > _LONGEST_TABLE:
         blocks = [Text("--csv and --json have every figure of every cell.", quiet=True)]
-    if all(len({_place(each)[axis] for each in answers}) > 1 for axis in (0, 1)):
-        for grid in grids(first):
+    two_ways = all(len({_place(each)[axis] for each in answers}) > 1 for axis in (0, 1))
+    panels = []
+    for grid in grids(first):
+        if two_ways:
             blocks += [
                 Heading(f"{grid.title}: {down} down, {across} across"),
                 laid_out(table, grid),
             ]
-    finding = _spread(answers, grids(first)[0])
-    panels = [
-        Heat(
-            across,
-            down,
-            "Chance" if grid.is_chance else "Mean damage",
-            [
-                Tile(*_place(each)[::-1], float(grid.figure(each)), _brief(grid, each))
-                for each in answers
-            ],
-            grid.is_chance,
-            title=grid.title,
-        )
-        for grid in grids(first)
-    ]
-    blocks += [Text(finding), _small_print(answers)]
-    return Report(
-        title, blocks, Chart(finding, f"{title}. Exact.", panels), lambda: _to_repeat(answers)
-    )
+        tiles = [
+            Tile(*_place(it)[::-1], float(grid.figure(it)), grid.cell(it, brief=True))
+            for it in answers
+        ]
+        legend = "Chance" if grid.is_chance else "Mean damage"
+        panels.append(Heat(across, down, legend, tiles, grid.is_chance, title=grid.title))
+    return _report(title, blocks, _spread(answers, grids(first)[0]), panels, answers)
+
+
+def _report(
+    title: str,
+    tables: list[Block],
+    finding: str,
+    panels: Sequence[Panel],
+    answers: Sequence[Answer],
+) -> Report:
+    notes = answers[0].notes if isinstance(answers[0], ExchangeOdds) else ()
+    blocks = [*tables, Text(finding), Text(" ".join([EXACT, *notes]), quiet=True)]
+    chart = Chart(finding, f"{title}. Exact.", panels)
+    return Report(title, blocks, chart, lambda: _to_repeat(answers))
 
 
 def axes(answer: Answer) -> tuple[str, str]:
@@ -129,46 +116,26 @@ def axes(answer: Answer) -> tuple[str, str]:
 def grids(answer: Answer) -> list[Grid]:
     """The figures that are worth a grid, the chief one first."""
 
-    def outcomes(names: Sequence[str]) -> Callable[[Answer], Fraction]:
-        def figure(each: Answer) -> Fraction:
-            assert isinstance(each, ExchangeOdds)
-            return chance_of(each.outcomes, names)
-
-        return figure
-
-    def reaction(name: str, field: str) -> Callable[[Answer], float]:
-        def figure(each: Answer) -> float:
-            assert isinstance(each, ReactionOdds)
-            return float(getattr(each.reactions[name], field))
-
-        return figure
+    def mean_damage(name: str) -> Grid:
+        return Grid(f"Mean damage after a {name}", lambda it: it.reactions[name].mean_damage, False)
 
     if isinstance(answer, ExchangeOdds):
         return [
-            Grid("The attack lands", outcomes(HITS)),
-            Grid("The weapon drops or breaks", outcomes(FUMBLES)),
+            Grid("The attack lands", lambda it: chance_of(it.outcomes, chances.HITS)),
+            Grid("The weapon drops or breaks", lambda it: chance_of(it.outcomes, chances.FUMBLES)),
         ]
     rolled = [name for name, each in answer.reactions.items() if each.beats]
+    title = f"A {listed(rolled, 'or')} succeeds"
     return [
-        Grid(f"A {listed(rolled, 'or')} succeeds", reaction(rolled[0], "success")),
-        *(Grid(f"Mean damage after a {it}", reaction(it, "mean_damage"), False) for it in rolled),
+        Grid(title, lambda it: float(it.reactions[rolled[0]].success)),
+        *map(mean_damage, rolled),
     ]
 
 
 def laid_out(table: OddsTable, grid: Grid, brief: bool = False) -> Table:
-    cells = {_place(each): (_brief if brief else _cell)(grid, each) for each in table.results}
+    cells = {_place(each): grid.cell(each, brief) for each in table.results}
     rows, columns = (dict.fromkeys(place[axis] for place in cells) for axis in (0, 1))
     return Table(["", *columns], [[row, *(cells[row, it] for it in columns)] for row in rows])
-
-
-def _cell(grid: Grid, answer: Answer) -> str:
-    figure = grid.figure(answer)
-    return percent(figure) if grid.is_chance else amount(float(figure))
-
-
-def _brief(grid: Grid, answer: Answer) -> str:
-    figure = grid.figure(answer)
-    return percent(figure, 0) if grid.is_chance else f"{float(figure):.1f}"
 
 
 def _place(answer: Answer) -> tuple[str, str]:
@@ -179,22 +146,22 @@ def _place(answer: Answer) -> tuple[str, str]:
 
 def _spread(answers: Sequence[Answer], grid: Grid) -> str:
     def at(answer: Answer) -> str:
-        return f"{_cell(grid, answer)} ({' against '.join(_place(answer))})"
+        return f"{grid.cell(answer)} ({' against '.join(_place(answer))})"
 
     low, high = min(answers, key=grid.figure), max(answers, key=grid.figure)
     if grid.figure(low) == grid.figure(high):
-        return f"{grid.title} {_cell(grid, low)} of the time."
+        return f"{grid.title} {grid.cell(low)} of the time."
     return f"{grid.title} from {at(low)} to {at(high)} of the time."
 
 
 def _every_figure(answers: Sequence[Answer]) -> Table:
     exchanges = [each for each in answers if isinstance(each, ExchangeOdds)]
-    names = [name for name in OUTCOMES if any(name in each.outcomes for each in exchanges)]
+    names = [name for name in chances.OUTCOMES if any(name in each.outcomes for each in exchanges)]
     rows = [[*_place(it), *(percent(it.outcomes.get(n, 0), 2) for n in names)] for it in exchanges]
     if not exchanges:
         shown = grids(answers[0])
         names = [grid.title for grid in shown]
-        rows = [[*_place(each), *(_cell(grid, each) for grid in shown)] for each in answers]
+        rows = [[*_place(each), *(grid.cell(each) for grid in shown)] for each in answers]
     return Table([*axes(answers[0]), *names], rows, labels=2)
 
 
@@ -204,11 +171,6 @@ def _attack(question: Question) -> str:
 
 def _rules(answer: Answer) -> str:
     return rules_label(answer.in_force) if answer.in_force else answer.rules
-
-
-def _small_print(answers: Sequence[Answer]) -> Text:
-    notes = answers[0].notes if isinstance(answers[0], ExchangeOdds) else ()
-    return Text(" ".join([EXACT, *notes]), quiet=True)
 
 
 def _to_repeat(answers: Sequence[Answer]) -> list[Block]:

@@ -1,34 +1,17 @@
 """Who wins and how fast: one analysis, or several side by side."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, Context
 from itertools import accumulate, groupby, product
 from math import sqrt
 
 from buckler.analysis.fight.results import Z95, Analysis, Comparison, wilson
 from buckler.files.labels import edits_text, rules_label
-from buckler.reports.document import (
-    Block,
-    Chart,
-    Items,
-    Lines,
-    Panel,
-    Point,
-    Report,
-    Shares,
-    Table,
-    Text,
-)
+from buckler.reports.chart import Chart, Lines, Panel, Point, Shares
+from buckler.reports.document import Block, Items, Report, Table, Text
 from buckler.reports.figures import amount, counted, estimate, interval, listed
-from buckler.reports.repeat import (
-    FIGHT_FILE,
-    fight_files,
-    folded,
-    lineup,
-    rules_flags,
-    to_repeat,
-    to_repeat_fight,
-)
+from buckler.reports.lineup import folded, lineup
+from buckler.reports.repeat import FIGHT_FILE, fight_files, rules_flags, to_repeat, to_repeat_fight
 
 _NOBODY = "(nobody)"
 _ENDINGS = {"draw": "Draw", "stalemate": "Stalemate", "unfinished": "Unfinished"}
@@ -42,12 +25,12 @@ _MEANS = {
 def analysis_report(result: Analysis) -> Report:
     title = f"{result.fight.title or 'A fight'} under {rules_label(result.fight)}"
     finding = _finding(result)
-    blocks = [
+    blocks: list[Block] = [
         lineup(result.fight),
         _shares([result], [""]),
         _figures([result], [""]),
         Text(" ".join([finding, *_endings(result)])),
-        *small_print([result]),
+        _small_print([result]),
     ]
     chart = Chart(finding, f"{title}. {how([result])}", _panels([result], [""]))
     return Report(
@@ -69,12 +52,12 @@ def comparison_report(comparison: Comparison) -> Report:
         for name, each in zip(names, results, strict=True)
         if (said := list(_endings(each)))
     ]
-    blocks = [
+    blocks: list[Block] = [
         lineup(results[0].fight),
         _shares(results, names),
         _figures(results, names),
         Items([*comparison.summary, *endings]),
-        *small_print(results),
+        _small_print(results),
     ]
     chart = Chart(_change(results, names), f"{title}. {how(results)}", _panels(results, names))
     return Report(title, blocks, chart, lambda: _to_repeat(results))
@@ -104,9 +87,9 @@ def how(results: Sequence[Analysis]) -> str:
     return f"Sampled: {told}."
 
 
-def small_print(results: Sequence[Analysis]) -> list[Block]:
+def _small_print(results: Sequence[Analysis]) -> Text:
     notes = dict.fromkeys(note for each in results for note in each.notes)
-    return [Text(" ".join([how(results), *notes]), quiet=True)]
+    return Text(" ".join([how(results), *notes]), quiet=True)
 
 
 def sample_flags(results: Sequence[Analysis]) -> list[object]:
@@ -201,51 +184,39 @@ def _panels(results: Sequence[Analysis], names: Sequence[str]) -> list[Panel]:
 
 
 def _figures(results: Sequence[Analysis], names: Sequence[str]) -> Table:
-    def row(label: str, cell: Callable[[Analysis], str]) -> list[str]:
-        return [label, *map(cell, results)]
+    def chances(field: str, of: str = "") -> list[str]:
+        figures = (getattr(it, field)[of] if of else getattr(it, field) for it in results)
+        return [estimate(chance, it.fights) for chance, it in zip(figures, results, strict=True)]
 
-    def chances(label: str, of: Callable[[Analysis], float]) -> list[str]:
-        return row(label, lambda each: estimate(of(each), each.fights))
+    def seen(labels: dict[str, str]) -> list[tuple[str, str]]:
+        return [
+            (key, it) for key, it in labels.items() if any(getattr(each, key) for each in results)
+        ]
 
-    def wins(side: str) -> Iterator[list[str]]:
-        yield chances(f"Wins: {side}", lambda each: each.win[side])
-        if any(each.fights for each in results):
-            yield row("  95% interval", lambda each: _interval(each.win[side], each.fights))
-
-    def ending(field: str) -> list[str]:
-        return chances(_ENDINGS[field], lambda each: float(getattr(each, field)))
-
-    def down(name: str) -> list[str]:
-        return chances("", lambda each: each.down[name])[1:]
-
-    def seen(field: str) -> bool:
-        return any(getattr(each, field) for each in results)
-
-    fight = results[0].fight
+    fight, wins = results[0].fight, []
+    for side in fight.sides:
+        wins.append([f"Wins: {side}", *chances("win", side)])
+        if any(it.fights for it in results):
+            wins.append(
+                ["  95% interval", *(interval_of(it.win[side], it.fights) for it in results)]
+            )
+    downs = groupby(fight.fighters, lambda it: (it.side, chances("down", it.name)))
     groups = [
-        [line for side in fight.sides for line in wins(side)]
-        + [ending(field) for field in _ENDINGS if seen(field)],
+        wins + [[label, *chances(field)] for field, label in seen(_ENDINGS)],
         [
-            row("Rounds: mean", _mean_rounds),
-            row("  median", lambda each: f"{each.median_rounds or '-'}"),
-            row("  90th percentile", lambda each: f"{each.p90_rounds or '-'}"),
+            ["Rounds: mean", *map(_mean_rounds, results)],
+            ["  median", *(f"{it.median_rounds or '-'}" for it in results)],
+            ["  90th percentile", *(f"{it.p90_rounds or '-'}" for it in results)],
         ],
-        [
-            [label, *(_mean(getattr(each, field), each.fights) for each in results)]
-            for field, label in _MEANS.items()
-            if seen(field)
-        ],
-        [
-            [f"Goes down: {folded([fighter.name for fighter in alike])}", *cells]
-            for (_, cells), alike in groupby(fight.fighters, lambda it: (it.side, down(it.name)))
-        ],
+        [[label, *(_mean(it, field) for it in results)] for field, label in seen(_MEANS)],
+        [[f"Goes down: {folded([it.name for it in alike])}", *row] for (_, row), alike in downs],
     ]
     breaks = list(accumulate(map(len, groups)))
     head = ["", *names] if any(names) else []
     return Table(head, [line for group in groups for line in group], breaks=breaks)
 
 
-def _interval(chance: float, fights: int | None) -> str:
+def interval_of(chance: float, fights: int | None) -> str:
     return interval(*wilson(chance, fights)) if fights else "exact"
 
 
@@ -254,5 +225,6 @@ def _mean_rounds(result: Analysis) -> str:
     return amount(result.mean_rounds) + error
 
 
-def _mean(mean: float | None, fights: int | None) -> str:
-    return "none seen" if fights and mean == 0 else amount(mean)
+def _mean(result: Analysis, field: str) -> str:
+    mean = getattr(result, field)
+    return "none seen" if result.fights and mean == 0 else amount(mean)

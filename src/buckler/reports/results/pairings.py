@@ -6,9 +6,11 @@ from itertools import count, pairwise
 
 from buckler.engine.chances import HITS, FightOdds, Pairing, chance_of
 from buckler.files.labels import rules_label
-from buckler.reports.document import Block, Chart, Heading, Heat, Report, Table, Text, Tile
+from buckler.reports.chart import Chart, Heat, Tile
+from buckler.reports.document import Block, Heading, Report, Table, Text
 from buckler.reports.figures import amount, listed, percent
-from buckler.reports.repeat import folded, lineup, to_repeat_fight
+from buckler.reports.lineup import folded, lineup
+from buckler.reports.repeat import to_repeat_fight
 from buckler.reports.results.exchanges import EXACT
 
 _BANDS = 6

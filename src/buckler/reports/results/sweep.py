@@ -7,23 +7,14 @@ from buckler.analysis.studies.axes import is_rules
 from buckler.analysis.studies.sweep import Sweep
 from buckler.analysis.studies.verdict import finding
 from buckler.files.labels import edits_text, rules_label, value_text
-from buckler.reports.document import (
-    Bars,
-    Block,
-    Chart,
-    Heading,
-    Heat,
-    Lines,
-    Panel,
-    Point,
-    Report,
-    Table,
-    Text,
-    Tile,
-)
-from buckler.reports.figures import amount, counted, estimate, interval, listed
-from buckler.reports.repeat import FIGHT_FILE, fight_files, lineup, to_repeat, values_text
-from buckler.reports.results.fights import how, sample_flags
+from buckler.reports.chart import Bars, Chart, Heat, Lines, Panel, Point, Tile
+from buckler.reports.document import Block, Heading, Report, Table, Text
+from buckler.reports.figures import amount, counted, estimate, listed
+from buckler.reports.lineup import lineup
+from buckler.reports.repeat import FIGHT_FILE, fight_files, to_repeat, values_text
+from buckler.reports.results.fights import how, interval_of, sample_flags
+
+_WINS = "Chance to win"
 
 
 def sweep_report(sweep: Sweep) -> Report:
@@ -33,11 +24,10 @@ def sweep_report(sweep: Sweep) -> Report:
         edits = edits_text(fight)
         under = f" ({edits})" * bool(edits)
     title = f"{fight.title or 'A fight'}{under}, by {listed(sweep.axes)}"
-    measure = f"{'Score' if len(fight.sides) == 2 else 'Wins'}: {sweep.side}"
-    tables, panels = (_line if len(sweep.axes) == 1 else _grid)(sweep, measure)
-    scoring = ["A score is wins plus half of the fights that nobody wins."] * (
-        len(fight.sides) == 2
-    )
+    two_sides = len(fight.sides) == 2
+    measure = f"{'Score' if two_sides else 'Wins'}: {sweep.side}"
+    tables, panel = (_line if len(sweep.axes) == 1 else _grid)(sweep, measure)
+    scoring = ["A score is wins plus half of the fights that nobody wins."] if two_sides else []
     blocks = [
         lineup(fight),
         *tables,
@@ -47,27 +37,24 @@ def sweep_report(sweep: Sweep) -> Report:
     # Two fields make a long finding, whose last sentence is title enough.
     *more, last = finding(sweep) if len(sweep.axes) == 2 else [sweep.summary]
     left_out = [f"{counted(len(sweep.skipped), 'illegal point')} left out."] * bool(sweep.skipped)
-    chart = Chart(last, " ".join([*more, f"{title}.", how(results), *left_out]), panels)
+    chart = Chart(last, " ".join([*more, f"{title}.", how(results), *left_out]), [panel])
     return Report(title, blocks, chart, lambda: _to_repeat(sweep, results))
 
 
-def _line(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
+def _line(sweep: Sweep, measure: str) -> tuple[list[Block], Panel]:
     (field,), sides = sweep.axes, sweep.fight.sides
     results = [point.result for point in sweep.points]
     values = [point.values[field] for point in sweep.points]
     columns = {
         f"Wins: {side}": [estimate(it.win[side], it.fights) for it in results] for side in sides
     }
-    if any(it.draw + it.stalemate + it.unfinished >= 0.0005 for it in results):
-        columns["Nobody wins"] = [
-            estimate(it.draw + it.stalemate + it.unfinished, it.fights) for it in results
-        ]
+    nobody = [(it.draw + it.stalemate + it.unfinished, it.fights) for it in results]
+    if any(chance >= 0.0005 for chance, _ in nobody):
+        columns["Nobody wins"] = [estimate(*each) for each in nobody]
         columns[measure] = [estimate(it.score, it.result.fights) for it in sweep.points]
     if sweep.seed is not None:
-        columns[f"{measure}, 95% interval"] = [
-            interval(*wilson(it.score, it.result.fights)) if it.result.fights else "exact"
-            for it in sweep.points
-        ]
+        intervals = [interval_of(it.score, it.result.fights) for it in sweep.points]
+        columns[f"{measure}, 95% interval"] = intervals
     columns["Mean rounds"] = [amount(it.mean_rounds) for it in results]
     rows = list(zip(map(value_text, values), *columns.values(), strict=True))
     numeric = len(values) > 1 and all(type(value) is int for value in values)
@@ -82,32 +69,24 @@ def _line(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
         for value, result in zip(values, results, strict=True)
         for side in sides
     ]
-    curves = Lines(field, "Chance to win", points, 0.5 if len(sides) == 2 else None)
-    return [Table([field, *columns], rows)], [
-        curves if numeric else Bars(field, "Chance to win", points)
-    ]
+    even = 0.5 if len(sides) == 2 else None
+    panel = Lines(field, _WINS, points, even) if numeric else Bars(field, _WINS, points)
+    return [Table([field, *columns], rows)], panel
 
 
-def _grid(sweep: Sweep, measure: str) -> tuple[list[Block], list[Panel]]:
+def _grid(sweep: Sweep, measure: str) -> tuple[list[Block], Panel]:
     across, down = sweep.axes
-    tiles = [
-        Tile(
-            value_text(point.values[across]),
-            value_text(point.values[down]),
-            point.score,
-            estimate(point.score, point.result.fights),
-        )
-        for point in sweep.points
-    ]
+    tiles = []
+    for point in sweep.points:
+        x, y = (value_text(point.values[field]) for field in sweep.axes)
+        tiles.append(Tile(x, y, point.score, estimate(point.score, point.result.fights)))
     cells = {(tile.x, tile.y): tile.label for tile in tiles}
     columns, lines = ([*map(value_text, values)] for values in sweep.axes.values())
     rows = [[line, *(cells.get((it, line), "-") for it in columns)] for line in lines]
     tiles.sort(key=lambda tile: lines.index(tile.y))
     middle = 0.5 if len(sweep.fight.sides) == 2 else None
     heat = Heat(across, down, measure, tiles, middle=middle, columns=columns)
-    return [Heading(f"{measure}; {down} down, {across} across"), Table(["", *columns], rows)], [
-        heat
-    ]
+    return [Heading(f"{measure}; {down} down, {across} across"), Table(["", *columns], rows)], heat
 
 
 def _widest(sweep: Sweep) -> list[str]:

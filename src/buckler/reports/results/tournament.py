@@ -5,18 +5,8 @@ from typing import TypeVar
 
 from buckler.analysis.studies.standings import Tournament
 from buckler.files.labels import rules_label
-from buckler.reports.document import (
-    Bars,
-    Block,
-    Chart,
-    Dots,
-    Heading,
-    Panel,
-    Point,
-    Report,
-    Table,
-    Text,
-)
+from buckler.reports.chart import Bars, Chart, Dots, Panel, Point
+from buckler.reports.document import Block, Heading, Report, Table, Text
 from buckler.reports.figures import counted, percent, points
 from buckler.reports.repeat import FIGHT_FILE, fight_files, rules_files, rules_flags, to_repeat
 

@@ -11,7 +11,7 @@ from buckler.files.fight import revise
 from buckler.files.labels import value_text
 from buckler.files.matrix import cells_of
 from buckler.reports.figures import listed
-from buckler.reports.repeat import folded
+from buckler.reports.lineup import folded
 from buckler.web.drafts import fight_from
 from buckler.web.forms import form_fields
 from buckler.web.lab.experiment import base_of

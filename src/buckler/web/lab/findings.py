@@ -10,7 +10,7 @@ from buckler.analysis.studies.standings import Tournament
 from buckler.analysis.studies.sweep import Sweep
 from buckler.reports.formats.drawing import ChartError
 from buckler.reports.formats.spreadsheet import csv_text
-from buckler.reports.results import html_of, svg_of, text_of
+from buckler.reports.results import html_of, svg_of
 from buckler.web.lab.progress import Report, reporting
 
 FileKind = Literal["csv", "json", "svg", "html", "md"]
@@ -38,8 +38,8 @@ def work_out(work: Work, *, progress: Report) -> Findings:
         "report": html_of(result, level=4),
         "csv": "\ufeff" + csv_text(result.rows()),
         "json": json.dumps(result.to_json()),
-        "md": text_of(result, "markdown"),
-        "html": text_of(result, "html"),
+        "md": result.to_text("markdown"),
+        "html": result.to_text("html"),
     }
     # A chart that cannot be drawn does not cost the rest.
     with suppress(ChartError):
