@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from buckler.jit import Array, Record, expanded, kernel
 from buckler.solver.compiled.arrange import Ladder, stored_at
-from buckler.solver.compiled.lanes import ROUNDS, TOTAL, empty, pour
+from buckler.solver.compiled.lanes import ROUNDS, TOTAL, a_round_later, add_share, empty
 from buckler.solver.compiled.loops import factor, follow, reach_row, solve_visits
 from buckler.solver.model import NOBODY, bands_of, is_end
 
@@ -65,7 +65,7 @@ def _gather(ladder: Ladder, work: Flowing, band: Record, first: int, second: int
             row = work.store[start + slot]
             if row[TOTAL]:
                 mass += row[TOTAL]
-                pour(work.here[slot], row, 1.0)
+                add_share(work.here[slot], row, 1.0)
                 empty(row)
     for hub in range(band.hubs):
         mass += work.carried[second, first, hub]
@@ -98,7 +98,7 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
             if not is_end(node):
                 _push(ladder, work, row, node.move, first, second)
             else:
-                pour(work.ended[node.down], row, 1.0)
+                add_share(work.ended[node.down], row, 1.0)
             empty(row)
     # The loop has already counted what came back round to the hubs.
     for hub in range(group.hubs):
@@ -108,11 +108,9 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
 @expanded
 def _pass_hub(work: Flowing, node: Record, carried: Array) -> None:
     """At a hub to which nothing comes back, each round's share just leaves in the next."""
-    row, leaving = work.here[node.slot], work.leaving[0]
-    leaving[TOTAL] = row[TOTAL] + (0.0 if work.opening else carried[node.hub_number])
-    leaving[1], carried[node.hub_number] = carried[node.hub_number], row[ROUNDS]
-    for lane in range(1, ROUNDS):
-        leaving[lane + 1] = row[lane]
+    row, waiting = work.here[node.slot], carried[node.hub_number]
+    carried[node.hub_number] = row[ROUNDS]
+    a_round_later(work.leaving[0], row, row[TOTAL] + (0.0 if work.opening else waiting), waiting)
 
 
 @expanded
@@ -124,13 +122,13 @@ def _run_loop(ladder: Ladder, work: Flowing, group: Record, carried: Array) -> N
     for hub in range(hubs):
         node = ladder.nodes[group.first + hub]
         empty(work.arriving[hub])
-        pour(work.arriving[hub], work.here[node.slot], 1.0)
+        add_share(work.arriving[hub], work.here[node.slot], 1.0)
         work.leaving[hub, 1] = carried[node.hub_number]
     for local in range(hubs, group.end - group.first):
         row = work.here[ladder.nodes[group.first + local].slot]
         if row[TOTAL]:
             for hub in range(hubs):
-                pour(work.arriving[hub], row, pool[reach_row(group, local) + hub])
+                add_share(work.arriving[hub], row, pool[reach_row(group, local) + hub])
     for lane in range(1, ROUNDS + 1):
         for hub in range(hubs):
             arrives = work.arriving[hub, lane]
@@ -156,13 +154,13 @@ def _push(ladder: Ladder, work: Flowing, row: Array, number: int, first: int, se
     move = ladder.moves[number]
     work.taken[number] += row[TOTAL]
     for index in range(move.first_edge, move.first_wound):
-        pour(work.here[ladder.edges[index].to], row, ladder.edges[index].chance)
+        add_share(work.here[ladder.edges[index].to], row, ladder.edges[index].chance)
     health = second if move.victim else first
     for index in range(move.first_wound, move.end_edge):
         edge = ladder.edges[index]
         left = health - edge.damage
         if left <= 0:
-            pour(work.store[stored_at(ladder, move.victim, first, 0) + move.fatal], row, edge.tail)
+            add_share(work.store[stored_at(ladder, move.victim, first, 0) + move.fatal], row, edge.tail)
             break
         slot = edge.to if left > ladder.weak else edge.to_weak
-        pour(work.store[stored_at(ladder, move.victim, first, left) + slot], row, edge.chance)
+        add_share(work.store[stored_at(ladder, move.victim, first, left) + slot], row, edge.chance)

@@ -1,4 +1,8 @@
-"""Rows of chances that move together: the total, and the share of each of fifteen rounds."""
+"""Rows of chances that move together: the total, and the share of each of fifteen rounds.
+
+They are handled in vector instructions. Written as loops they would stay scalar, since the
+compiler must allow for rows that overlap.
+"""
 
 from typing import Any
 
@@ -12,30 +16,44 @@ LANES = 16
 TOTAL = 0
 ROUNDS = LANES - 1
 
+_ROW, _LANE = ir.VectorType(ir.DoubleType(), LANES), ir.IntType(32)
+_ORDER = ir.VectorType(_LANE, LANES)
+
+
+def _rows(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
+    """Where the first argument's row is, and what the second's holds."""
+    into, source = (
+        builder.bitcast(context.make_array(kind)(context, builder, row).data, _ROW.as_pointer())
+        for kind, row in zip(signature.args[:2], arguments[:2], strict=True)
+    )
+    return into, builder.load(source, align=8, typ=_ROW)
+
 
 @intrinsic  # type: ignore[untyped-decorator]
-def pour(typing: Any, into: Any, source: Any, share: Any) -> Any:
-    """`into += source * share` for two rows, in vector instructions.
-
-    Written as a loop it stays scalar, since the compiler must allow for rows that overlap.
-    """
+def add_share(typing: Any, into: Any, source: Any, share: Any) -> Any:
+    """`into += source * share`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        vector = ir.VectorType(ir.DoubleType(), LANES)
-        target, origin = (
-            builder.bitcast(
-                context.make_array(kind)(context, builder, row).data, vector.as_pointer()
-            )
-            for kind, row in zip(signature.args[:2], arguments[:2], strict=True)
-        )
-        one = builder.insert_element(vector(None), arguments[2], ir.IntType(32)(0))
-        shares = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
-        poured = builder.fmul(builder.load(origin, align=8, typ=vector), shares)
-        builder.store(
-            builder.fadd(builder.load(target, align=8, typ=vector), poured), target, align=8
-        )
+        target, row = _rows(context, builder, signature, arguments)
+        one = builder.insert_element(_ROW(None), arguments[2], _LANE(0))
+        added = builder.fmul(row, builder.shuffle_vector(one, one, _ORDER(None)))
+        builder.store(builder.fadd(builder.load(target, align=8, typ=_ROW), added), target, align=8)
 
     return types.void(into, source, types.float64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def a_round_later(typing: Any, into: Any, source: Any, total: Any, first_round: Any) -> Any:
+    """`into[:] = total, first_round, *source[1:-1]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        target, row = _rows(context, builder, signature, arguments)
+        row = builder.shuffle_vector(row, row, _ORDER([0, *range(ROUNDS)]))
+        for lane, value in enumerate(arguments[2:]):
+            row = builder.insert_element(row, value, _LANE(lane))
+        builder.store(row, target, align=8)
+
+    return types.void(into, source, types.float64, types.float64), generate
 
 
 @inline
