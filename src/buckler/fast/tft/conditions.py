@@ -32,7 +32,7 @@ class Conditions(NamedTuple):
     """The lists are of the hale. In the arrays each of their numbers is doubled, and is followed by
     one for low health.
 
-    `plays`, by stage first and choice last, has a play's count, the condition after it, and its
+    `plays`, by condition, stage and choice, has a play's count, the condition after it, and its
     place in `turns`. The first of those stands for no turn.
     """
 
@@ -89,7 +89,7 @@ def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Con
         bodies,
         numbers,
         _with_low(np.array(changed, np.uint32).reshape(len(bodies), -1)),
-        by_condition.swapaxes(0, 1),
+        by_condition,
         list(turns),
         _with_low(np.array(bearing_of)),
         list(bearings),

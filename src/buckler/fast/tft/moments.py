@@ -96,7 +96,7 @@ def _write_now(tables: Tables, fight: Fight, known: Moments) -> None:
         it.attacker = now.attacker
     if now.phase == AIM or now.phase == GUARD:
         it.play = now.play
-    first = tables.plays[tables.rounds[now.round].stage, fight.bodies[now.attacker].condition, 0]
+    first = tables.plays[tables.rounds[now.round].stage, 0, fight.bodies[now.attacker].condition]
     if now.phase >= GUARD or (now.phase == TURN and first.aim == OPPONENT):
         it.defender = now.defender
     if now.phase == FORK:

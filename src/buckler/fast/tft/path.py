@@ -189,6 +189,6 @@ def _describe(
     if acts:
         options = tactics.actions(own.arms, own.body, own.stage)
     else:
-        play = rules.plays[stage, conditions[1 - who], now["play"]]
+        play = rules.plays[stage, now["play"], conditions[1 - who]]
         options = guard_choices(own, cast.entrants[who].threats[play["threat"]])
     return Choice(who, who, situation("action" if acts else "defend", own, foe), tuple(options))

@@ -38,8 +38,8 @@ class Tables(NamedTuple):
 
     changed: Array  # by condition and change. The last changes are those of `thresholds`.
     thresholds: Array  # by fighter: a record, so that kernels know how many there are
-    plays: Array  # by stage and condition
-    guards: Array  # by condition and threat
+    plays: Array  # by stage, choice and condition
+    guards: Array  # by threat, choice and condition
     exchanges: Array  # by kind of attack and defense
     forks: Array
     branches: Array

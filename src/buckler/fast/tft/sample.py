@@ -92,9 +92,9 @@ def _can_hurt(tables: Tables, start: Start, own: int, his: int, attack: int, def
     for first in (own, his):
         split, end = end, _within_reach(tables, start, first, end)
     for attacker in start.found[:split]:
-        play = plays[attacker, 0]
+        play = plays[0, attacker]
         for defender in start.found[split : end if play.aim != NOBODY else 0]:
-            guard = tables.guards[defender, play.threat, 0]
+            guard = tables.guards[play.threat, 0, defender]
             if _wounds(tables, play, guard, chances_at(tables, play, guard, attack, defense)):
                 return True
     return False
@@ -107,13 +107,13 @@ def _within_reach(tables: Tables, start: Start, condition: int, first: int) -> i
     start.found[first], start.marks[condition], place, end = condition, True, first, first + 1
     while place < end:
         here, place = start.found[place], place + 1
-        for way in range(-1, changes + tables.guards.shape[1]):
+        for way in range(-1, changes + len(tables.guards)):
             if way < 0:
-                after = plays[here, 0].after if plays[here, 0].queue != tables.idle else here
+                after = plays[0, here].after if plays[0, here].queue != tables.idle else here
             elif way < changes:
                 after = tables.changed[here, way]
             else:
-                after = tables.guards[here, way - changes, 0].after
+                after = tables.guards[way - changes, 0, here].after
             if not start.marks[after]:
                 start.found[end], start.marks[after], end = after, True, end + 1
     for place in range(first, end):

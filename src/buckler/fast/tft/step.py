@@ -72,6 +72,9 @@ def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -
     now, bodies, members = fight.now[0], fight.bodies, fight.crowd.members
     phase, choice, fork, chances = wide(now.phase), index(now.play), now.fork, wide(now.chances)
     who, foe = index(now.attacker), index(now.defender)
+    if run is not None:
+        # A sample stops only between turns. Said here, that spares the compiled loop some tests.
+        phase, choice = LOT, index(0)
     round = tables.rounds[now.round]
     plays, shifts = tables.plays[round.stage], tables.shifts[round.period]
     while True:
@@ -94,11 +97,11 @@ def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -
             last, who = who, index(fight.queues[queue, index(way)])
             foe, phase, way = last if who == foe else foe, TURN, NONE
         if phase == TURN:
-            way = _choose(now, run, way, plays[bodies[who].condition, 0].count)
+            way = _choose(now, run, way, plays[0, bodies[who].condition].count)
             if way == NONE:
                 break
             choice, phase, way = index(way), AIM, NONE
-        play = plays[bodies[who].condition, choice]
+        play = plays[choice, bodies[who].condition]
         if phase == AIM:
             if play.aim == CHOSEN:
                 way = _aim(now, fight.crowd, run, way, who)
@@ -111,11 +114,11 @@ def step(tables: Tables, fight: Fight, run: Run | None, way: int, damage: int) -
                 bodies[who].condition, phase = play.after, OVER
             way = NONE
         if phase == GUARD:
-            guards = tables.guards[bodies[foe].condition, play.threat]
-            way = _choose(now, run, way, guards[0].count)
+            guards, condition = tables.guards[play.threat], bodies[foe].condition
+            way = _choose(now, run, way, guards[0, condition].count)
             if way == NONE:
                 break
-            guard = guards[index(way)]
+            guard = guards[index(way), condition]
             fork = tables.exchanges[play.kind, guard.defense].fork
             chances = chances_at(tables, play, guard, shifts[who, ATTACK], shifts[foe, DEFENSE])
             now.dice[0], now.dice[1] = play.dice, guard.dice
@@ -228,7 +231,7 @@ def _line_up(tables: Tables, fight: Fight) -> None:
 
 @inline
 def queue_of(tables: Tables, fight: Fight, plays: Array, who: int) -> int:
-    queue = wide(plays[fight.bodies[index(who)].condition, 0].queue)
+    queue = wide(plays[0, fight.bodies[index(who)].condition].queue)
     return tables.idle + (queue - tables.idle) * wide(fight.crowd.members[index(who)].up)
 
 

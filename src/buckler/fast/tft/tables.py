@@ -56,7 +56,7 @@ def tables(states: Sequence[State], solved: bool) -> tuple[Tables, Cast]:
     rows, his = list(map(rows_of, places)), [places[it] for it in entrants]
     firsts = list(accumulate((len(it.guards) for it in rows), initial=0))
     dice = list(dict.fromkeys(each for it in rows for each in it.dice)) or [Dice(1)]
-    plays = _joined([it.plays for it in rows], 1, PLAY, rows, dice)
+    plays = _joined([it.plays for it in rows], PLAY, rows, dice)
     ranks = sorted({-rank for it in rows for rank in it.initiatives})
     plays["queue"] = np.searchsorted(ranks, -plays["queue"].view(np.int32))
     sums = np.array([[it.damage for it in thresholds(sheet)] for sheet in sheets], np.int32)
@@ -67,7 +67,7 @@ def tables(states: Sequence[State], solved: bool) -> tuple[Tables, Cast]:
         ),
         sums.view([("damage", "i4", sums.shape[1:])])[:, 0],
         plays,
-        _joined([it.guards for it in rows], 0, GUARD, rows, dice),
+        _joined([it.guards for it in rows], GUARD, rows, dice),
         *forks[:5],
         *_wounds(forks, dice, drawn=not solved),
         rounds,
@@ -120,7 +120,7 @@ def _numbers(rules: Rules, sheet: Fighter) -> tuple[object, ...]:
     return rules.defense, rules.options, *weapons(rules, sheet), *worn, *own
 
 
-def _joined(parts: list[Array], axis: int, kind: Any, rows: list[Rows], dice: list[Dice]) -> Array:
+def _joined(parts: list[Array], kind: Any, rows: list[Rows], dice: list[Dice]) -> Array:
     """The fighters' own rows as one table, with the fight's numbers for conditions and dice."""
     after, thrown = kind.names.index("after"), kind.names.index("dice")
     choices, first, joined = np.arange(max(part.shape[2] for part in parts)), 0, []
@@ -129,7 +129,7 @@ def _joined(parts: list[Array], axis: int, kind: Any, rows: list[Rows], dice: li
         part[..., after] += first
         part[..., thrown] = np.array([*map(dice.index, it.dice), 0]).take(part[..., thrown])
         first += len(it.guards)
-    return np.ascontiguousarray(np.concatenate(joined, axis)).view(kind)[..., 0]
+    return np.ascontiguousarray(np.concatenate(joined).transpose(1, 2, 0, 3)).view(kind)[..., 0]
 
 
 def _wounds(forks: Forks, dice: list[Dice], drawn: bool) -> tuple[Array, Array]:
