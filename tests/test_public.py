@@ -67,6 +67,11 @@ def test_each_name_is_documented(name):
     assert f"`{name}`" in (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 
 
+def test_type_checkers_see_the_same_names():
+    source = Path(buckler.__file__).read_text(encoding="utf-8")
+    assert sorted(re.findall(r"import (\w+) as \1\n", source)) == buckler.__all__
+
+
 def test_the_manual_states_every_limit():
     page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     stated = {

@@ -9,6 +9,8 @@ import psutil
 import pytest
 from lab.lab_jobs import Squares
 
+from buckler.analysis.fight.request import read_progress
+from buckler.analysis.jobs import checkpoint
 from buckler.analysis.jobs import running as jobs
 from buckler.analysis.jobs.checkpoint import Checkpoint
 from buckler.errors import IllegalError
@@ -36,9 +38,7 @@ def run(job, threads=1, executor=None, progress=None):
     def keep(start, results):
         found.update(enumerate(results, start))
 
-    jobs.run(
-        job, Checkpoint("squares"), keep, threads=threads, executor=executor, progress=progress
-    )
+    jobs.Runner(threads, executor).run(job, Checkpoint("squares"), keep, read_progress(progress))
     assert [found[item][0] for item in range(len(job))] == [n**2 for n in range(len(job))]
     return {process for _, process in found.values()}
 
@@ -116,6 +116,13 @@ def test_other_code_does_not_resume(monkeypatch):
     assert not list(Checkpoint("squares").read())
 
 
+@pytest.mark.parametrize("module", ["dice.py", "games/tft/exchange.py", "solver/compiled/flow.py"])
+def test_a_change_to_any_module_makes_other_code(module, monkeypatch):
+    before, read = checkpoint.code_version(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda it: read(it) + b"#" * it.match(module))
+    assert checkpoint.code_version.__wrapped__() != before
+
+
 def test_a_home_that_cannot_be_written_does_not_stop_the_job(saved):
     saved.parent.touch()
     assert run(Squares(20)) == {os.getpid()}
@@ -175,11 +182,11 @@ import sys
 from pathlib import Path
 sys.path.append({str(Path(__file__).parent)!r})
 from lab_jobs import Squares
-from buckler.analysis import jobs
+from buckler.analysis.jobs import running as jobs
 print("started", flush=True)
 jobs.WORKERS_PAY_SECONDS = 0
 job = Squares(10, endless=9, mark=Path({str(mark)!r}))
-jobs.run(job, jobs.Checkpoint(0), lambda *_: None, threads=2, executor=None, progress=None)
+jobs.Runner(2, None).run(job, jobs.Checkpoint(0), lambda *_: None, lambda _: None)
 """,
         encoding="utf-8",
     )

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from buckler import limits
 from buckler.analysis.fight.analyze import analyze
 from buckler.analysis.fight.attacks import fight_odds
-from buckler.analysis.fight.sample import cores
+from buckler.analysis.fight.request import cores
 from buckler.analysis.studies.axes import fight_at, grid, read_axes
 from buckler.analysis.studies.sweep import sweep
 from buckler.analysis.studies.tournament import tournament

@@ -3,7 +3,6 @@
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
 from buckler.table.saving.database import Database
-from buckler.table.saving.parts import whole
 
 
 class Campaigns:
@@ -25,7 +24,7 @@ class Campaigns:
         return next((each for each, over in fights if not (over and each in left)), None)
 
     def moment(self, id: str) -> Moment:
-        return whole(self._database.parts(id))
+        return self._database.moment(id)
 
     def names(self, id: str) -> dict[str, str]:
         """The names of an encounter's fighters by their ids, those who were removed too."""
@@ -35,11 +34,12 @@ class Campaigns:
     def doubtful(self, id: str) -> set[str]:
         """The hidden newcomers whose place may have been another's when a link named it."""
         with self._database.reading():
-            if self.present(id) is None or not self._database.may_have_discarded(id):
+            head = self.present(id) and self._database.head(id)
+            if not head or not self._database.may_have_discarded(head):
                 return set()
             return {
                 id_by_place(who)
-                for step in self._database.overrules(id)
+                for step in self._database.overrules(head)
                 for event in step.events
                 for who in event.fighters
                 if event.kind == "add" and who in step.hidden

@@ -15,8 +15,8 @@ from buckler.table.playing.correction import Dropped, correct
 from buckler.table.playing.run import Run
 from buckler.table.referee.overrules import AnyOverrule, read_overrule
 from buckler.table.saving.database import Database
-from buckler.table.saving.parts import patched, whole
-from buckler.table.steps import Line, lines
+from buckler.table.saving.parts import patched
+from buckler.table.steps import Line, lines, patch_of
 
 Player = Collection[str | int]
 """A player's own fighters, each by his `id`, which is his alone, or his exact name or `number`."""
@@ -160,11 +160,8 @@ class Encounter:
             steps = self._database.turn(scene.head, forward)
         if not steps:
             raise IllegalError(f"there is nothing to {'redo' if forward else 'undo'}")
-        patch: Document = {}
-        for step in steps if forward else reversed(steps):
-            patch |= step.after if forward else step.before
-        moment = patched(scene.moment, patch)
-        self._database.travel(scene.head, steps, patch, moment)
+        moment = patched(scene.moment, patch_of(steps, forward))
+        self._database.travel(scene.head, steps, moment)
         self._saved = (scene.head.revision + 1, moment)
 
     def _scene(self, revision: int | None = None) -> Scene:
@@ -176,7 +173,7 @@ class Encounter:
                 if (saved := self._saved) and saved[0] == head.revision:
                     moment = saved[1]
                 else:
-                    moment = whole(self._database.parts(self.id))
+                    moment = self._database.moment(self.id)
                 recent = self._database.standing(head, -1, None, RECENT_STEPS)
                 scene = self._latest = Scene(head, moment, recent, self._database.with_cells(head))
             return scene

@@ -1,6 +1,6 @@
 """The steps that an encounter is made of, and the log that they give."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from buckler.engine.play import NO_WORD, Decision, Event, Lot, Roll, Word
@@ -85,6 +85,12 @@ def prompt_of(moment: Moment, asked: Decision | Roll | Lot) -> Prompt:
     return when._replace(
         fighters=(asked.fighter,), purpose=asked.purpose, target=asked.foe, dice=dice
     )
+
+
+def patch_of(steps: Sequence[Step], forward: bool = True) -> Document:
+    """The parts of a moment that some steps change: as they end, or else as they began."""
+    changes = (it.after for it in steps) if forward else (it.before for it in reversed(steps))
+    return {name: value for parts in changes for name, value in parts.items()}
 
 
 def lines(steps: Iterable[Step]) -> list[Line]:

@@ -138,7 +138,7 @@ class Store:
         """The whole encounter, with what can be undone and redone, as a JSON file's text."""
         with self._database.reading():
             head = self._database.head(self.open(id).id)
-            rows = self._database.rows(head)
+            rows = self._database.rows(head, 0, head.top)
         return archive.write(head, rows)
 
     def import_(
@@ -174,7 +174,7 @@ class Store:
     ) -> Sequel:
         with self._database.reading():
             id = self.open(id).id
-            opening, old = self._database.opening(id), whole(self._database.parts(id))
+            opening, old = self._database.opening(id), self._database.moment(id)
         if isinstance(fight, str | os.PathLike):
             fight = load_foes(fight, old.fight.rules)
         foes = None if fight is None else fight_of(fight)

@@ -2,7 +2,7 @@
 
 from buckler import limits
 from buckler.analysis.fight import exact, sample
-from buckler.analysis.fight.request import check_progress, new_seed, read_request
+from buckler.analysis.fight.request import read_progress, read_request, read_threads
 from buckler.analysis.fight.results import Analysis, Method, Progress
 from buckler.errors import TooLargeError
 from buckler.fast.quickest import Quickest
@@ -32,10 +32,8 @@ def analyze(
     sample on any number of `threads`.
     """
     fight = fight_of(fight)
-    method, fights, seed, threads, precision = read_request(
-        method, fights, seed, threads, precision
-    )
-    check_progress(progress)
+    method, fights, seed, precision = read_request(method, fights, seed, precision)
+    threads, progress = read_threads(threads), read_progress(progress)
     best, path = exact.plays_best(fight), Quickest(fight.rules)
     most = fights or sample.fights_for(precision)
     solver, notes = None, tuple[str, ...]()
@@ -54,14 +52,6 @@ def analyze(
         sampler = solver.sampler(exact.verdicts(fight))
     else:
         (sampler,) = path.samplers([game_of(fight.rules).first_state(fight)])
-    seed = new_seed() if seed is None else seed
-    tally = sample.tally_fights(
-        fight,
-        sampler,
-        seed,
-        most,
-        precision=None if fights else precision,
-        threads=threads or sample.cores(),
-        progress=progress,
-    )
+    enough = None if fights else precision
+    tally = sample.tally_fights(fight, sampler, seed, most, enough, threads, progress)
     return sample.sampled_analysis(fight, tally, seed, notes)

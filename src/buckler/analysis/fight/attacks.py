@@ -1,10 +1,9 @@
 """Exact odds of single attacks and reactions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice, product
 from math import prod
-from typing import Any
 
 from buckler import limits
 from buckler.engine.chances import (
@@ -15,9 +14,9 @@ from buckler.engine.chances import (
     Question,
     ReactionOdds,
 )
-from buckler.engine.schema import BaseRules
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.arguments import FightLike, each_of, fight_of, flag_of, optional_whole
+from buckler.files.fight import Options
 from buckler.files.labels import relabelled
 from buckler.files.rules import RulesLike, load_rules
 from buckler.games import game_of
@@ -31,7 +30,7 @@ def odds(
     damage: int | None = None,
     ranged: bool = False,
     defend: bool = False,
-    options: Mapping[str, Any] | None = None,
+    options: Options = None,
 ) -> ExchangeOdds | ReactionOdds:
     """The odds of one TFT exchange, or of the three reactions to one Iconoclast blow.
 
@@ -41,7 +40,7 @@ def odds(
     """
     dx, guard, blow = map(_number, ("attack", "defense", "damage"), (attack, defense, damage))
     flags = flag_of("ranged", ranged), flag_of("defend", defend)
-    return _answer(*_in_force(rules, options), Question(dx, guard, blow, *flags))
+    return _answers(rules, options, [Question(dx, guard, blow, *flags)]).results[0]
 
 
 def odds_table(
@@ -52,10 +51,9 @@ def odds_table(
     damage: int | Iterable[int] | None = None,
     ranged: bool = False,
     defend: bool = False,
-    options: Mapping[str, Any] | None = None,
+    options: Options = None,
 ) -> OddsTable:
     """`odds` for every combination of the values given, such as `attack=range(8, 17)`."""
-    loaded, labelled = _in_force(rules, options)
     flags = flag_of("ranged", ranged), flag_of("defend", defend)
     axes = [
         [_number(name, value) for value in islice(each_of(values), limits.PAIRINGS + 1)]
@@ -66,11 +64,10 @@ def odds_table(
         raise IllegalError("a table of odds needs at least one value of each number")
     if size > limits.PAIRINGS:
         raise TooLargeError(f"the table passes the limit of {limits.PAIRINGS:,} cells")
-    results = (
-        _answer(loaded, labelled, Question(dx, guard, blow, *flags))
-        for dx, blow, guard in product(*map(dict.fromkeys, axes))
+    cells = product(*map(dict.fromkeys, axes))
+    return _answers(
+        rules, options, [Question(dx, guard, blow, *flags) for dx, blow, guard in cells]
     )
-    return OddsTable(loaded.name, tuple(results))
 
 
 def fight_odds(fight: FightLike) -> FightOdds:
@@ -100,13 +97,6 @@ def fight_odds(fight: FightLike) -> FightOdds:
     return FightOdds(fight.rules.name, tuple(pairings), fight)
 
 
-def _in_force(rules: RulesLike, options: Mapping[str, Any] | None) -> tuple[BaseRules, BaseRules]:
-    """The rules with the options, under their own name and under their label."""
-    base = load_rules(rules)
-    loaded = load_rules(base, options)
-    return loaded, relabelled(loaded, base)
-
-
 def _number(name: str, value: object) -> int | None:
     number = optional_whole(name, value)
     if number is not None and abs(number) > limits.HEALTH:
@@ -114,5 +104,9 @@ def _number(name: str, value: object) -> int | None:
     return number
 
 
-def _answer(rules: BaseRules, labelled: BaseRules, asked: Question) -> ExchangeOdds | ReactionOdds:
-    return replace(game_of(rules).odds.answer(rules, asked), in_force=labelled)
+def _answers(rules: RulesLike, options: Options, asked: list[Question]) -> OddsTable:
+    base = load_rules(rules)
+    loaded = load_rules(base, options)
+    answer, labelled = game_of(loaded).odds.answer, relabelled(loaded, base)
+    results = (replace(answer(loaded, question), in_force=labelled) for question in asked)
+    return OddsTable(loaded.name, tuple(results))

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from functools import partial
 from itertools import islice
 from math import sqrt
 
 from buckler import limits
 from buckler.analysis.fight.analyze import analyze
-from buckler.analysis.fight.request import check_progress, new_seed, read_request, require_same_game
+from buckler.analysis.fight.request import part, read_progress, read_request, require_same_game
 from buckler.analysis.fight.results import Z95, Analysis, Comparison, Method, Progress
 from buckler.engine.schema import BaseRules, Fight
 from buckler.errors import IllegalError, TooLargeError
@@ -45,18 +44,13 @@ def compare(
         raise IllegalError("a comparison needs at least two rules")
     if len(rules) > limits.REPEATS:
         raise TooLargeError(f"a comparison is of at most {limits.REPEATS} rules")
-    seed = new_seed() if seed is None else seed
-    settings = read_request(method, fights, seed, threads, precision)._asdict()
-    check_progress(progress)
+    request, progress = read_request(method, fights, seed, precision), read_progress(progress)
     versions = [_under(fight, each) for each in load_each(rules)]
-
-    def report(done: int, share: float) -> None:
-        if progress:
-            progress((done + share) / len(versions))
-
     results = tuple(
-        analyze(version, progress=partial(report, done), **settings)
-        for done, version in enumerate(versions)
+        analyze(
+            each, threads=threads, progress=part(progress, done, len(rules)), **request._asdict()
+        )
+        for done, each in enumerate(versions)
     )
     asked = (
         result.rules if isinstance(each, BaseRules) else os.fspath(each)

@@ -38,13 +38,6 @@ def plays_best(fight: Fight) -> bool:
     return any(fighter.tactics == "best" for fighter in fight.fighters)
 
 
-def require_two_sides(fight: Fight) -> None:
-    if plays_best(fight) and len(fight.sides) != 2:
-        raise IllegalError(
-            f'tactics "best" needs exactly two sides, not {len(fight.sides)}; use "auto"'
-        )
-
-
 def sign(fight: Fight, fighter: int) -> int:
     """What makes the first side's payoff this fighter's."""
     return 1 if fight.fighters[fighter].side == fight.sides[0] else -1
@@ -66,7 +59,8 @@ def solver_from(
 ) -> Solver:
     """A solver for a fight from these states at rest, or TooLargeError."""
     fight = states[0].fight
-    require_two_sides(fight)
+    if plays_best(fight) and (sides := len(fight.sides)) != 2:
+        raise IllegalError(f'tactics "best" needs exactly two sides, not {sides}; use "auto"')
     graph = Quickest(fight.rules).graph(states, seconds, progress)
     return Solver(graph, len(fight.fighters), progress)
 
@@ -154,11 +148,10 @@ def _solver(fight: Fight, seconds: float, progress: Progress | None) -> Solver:
     try:
         return solver_from([game_of(fight.rules).first_state(fight)], seconds, progress)
     except TooLargeError as error:
+        advice = "; use --method auto or --method sample"
         if plays_best(fight):
-            raise TooLargeError(
-                f'{error}, which tactics "best" needs; use tactics = "auto"'
-            ) from None
-        raise TooLargeError(f"{error}; use --method auto or --method sample") from None
+            advice = ', which tactics "best" needs; use tactics = "auto"'
+        raise TooLargeError(f"{error}{advice}") from None
 
 
 def _chance(value: float) -> float:

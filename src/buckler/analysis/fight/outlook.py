@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import sqrt
 from os import PathLike
 from typing import Literal
@@ -51,19 +51,8 @@ class Outlook:
 
     def to_json(self) -> Document:
         fights = self.fights
-        return {
-            "method": self.method,
-            "win": dict(self.win),
-            "fights": fights,
-            "seed": self.seed,
-            "interval": {
-                side: list(wilson(win, fights)) for side, win in self.win.items() if fights
-            },
-            "choices": {option: dict(worth) for option, worth in self.choices.items()},
-            "best": self.best,
-            "close": self.close,
-            "note": self.note,
-        }
+        interval = {side: list(wilson(win, fights)) for side, win in self.win.items() if fights}
+        return asdict(self) | {"interval": interval}
 
 
 def outlook(

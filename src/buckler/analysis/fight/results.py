@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Literal
 
+from buckler.dice import rough_percent
 from buckler.engine.schema import Document, Fight
 from buckler.shown import Row, Shown
 
@@ -13,6 +14,15 @@ Progress = Callable[[float], None]
 """Is told, now and then, the share of the work that is done. It may raise to stop the work."""
 
 Z95 = 1.959963984540054
+_MEANS = ("mean_rounds", "median_rounds", "p90_rounds", "mean_rolls", "mean_drops", "mean_breaks")
+FIGURES = ("draw", "stalemate", "unfinished", *_MEANS)
+"""The figures of an Analysis that are of no one side or fighter."""
+_UNSURE = 1e-9
+
+
+def score_text(score: float) -> str:
+    """A score that comes out as 0 or 1 may only be too near to it for a float to tell."""
+    return rough_percent(min(max(score, _UNSURE), 1 - _UNSURE))
 
 
 def wilson(chance: float, fights: int) -> tuple[float, float]:
@@ -74,15 +84,7 @@ class Analysis(Shown):
             "rules": self.rules,
             "method": self.method,
             "win": dict(self.win),
-            "draw": self.draw,
-            "stalemate": self.stalemate,
-            "unfinished": self.unfinished,
-            "mean_rounds": self.mean_rounds,
-            "median_rounds": self.median_rounds,
-            "p90_rounds": self.p90_rounds,
-            "mean_rolls": self.mean_rolls,
-            "mean_drops": self.mean_drops,
-            "mean_breaks": self.mean_breaks,
+            **{name: getattr(self, name) for name in FIGURES},
             "score": self.score,
             "fighters": {name: {"down": chance} for name, chance in self.down.items()},
             "notes": list(self.notes),

@@ -1,6 +1,5 @@
 """Sampled answers about whole fights, the same on any number of threads."""
 
-import os
 from collections import deque
 from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -29,11 +28,6 @@ _FIGHTERS_A_BLOCK = 1 << 16
 _WAKE_SECONDS = 0.1
 
 
-def cores() -> int:
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    return min(limits.THREADS, len(usable) if usable else os.cpu_count() or 1)
-
-
 def fights_for(precision: float) -> int:
     """The most fights that it can take to know a chance to so many points."""
     return ceil((Z95 * 50 / precision) ** 2)
@@ -44,10 +38,9 @@ def tally_fights(
     sampler: Sampler,
     seed: int,
     fights: int,
-    *,
-    precision: float | None = None,
-    threads: int = 1,
-    progress: Progress | None = None,
+    precision: float | None,
+    threads: int,
+    progress: Progress,
 ) -> Tally:
     """Sample so many `fights`, or fewer if each side's chance has the `precision` by then."""
     total = new_tally(len(fight.sides), len(fight.fighters))
@@ -65,8 +58,7 @@ def tally_fights(
                     share = max(share, (precision / reached) ** 2)
             if share >= 1:
                 break
-            if progress:
-                progress(share)
+            progress(share)
     return total
 
 

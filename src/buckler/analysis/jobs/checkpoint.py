@@ -18,16 +18,15 @@ from typing import Any
 from buckler.home import home
 
 _KEPT_SECONDS = 30 * 24 * 3600
-_SOURCES = ("dice.py", "limits.py", "analysis/*.py", "games/**/*.py", "jit/*.py", "ladder/**/*.py")
+_PACKAGE = Path(__file__).parents[2]
 
 
 @cache
 def code_version() -> str:
-    """A digest of the code that results depend on, the same on every system."""
-    package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for pattern in _SOURCES:
-        for path in sorted(package.glob(pattern), key=Path.as_posix):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    """A digest of the package's code, the same on every system."""
+    digest = hashlib.sha256()
+    for path in sorted(_PACKAGE.rglob("*.py"), key=Path.as_posix):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 
 

@@ -15,11 +15,12 @@ from functools import lru_cache
 from time import perf_counter
 from typing import Any, Protocol, cast
 
-from buckler.analysis.fight.request import read_threads
+from buckler.analysis.fight.request import part, read_progress, read_threads
 from buckler.analysis.fight.results import Progress
 from buckler.analysis.jobs.checkpoint import Checkpoint
 from buckler.analysis.jobs.workers import Workers
 from buckler.errors import BucklerError
+from buckler.files.arguments import wrong
 
 CHUNK_SECONDS = 0.25
 """How much work goes in a chunk: what an interruption can lose, and a cancel may wait for."""
@@ -28,6 +29,9 @@ WORKERS_PAY_SECONDS = 4.0
 
 _IN_FLIGHT = 256
 _TRIES = 3
+
+Keep = Callable[[int, list[Any]], None]
+"""Gets every run of results, with the number of its first item."""
 
 
 class WorkersLostError(BucklerError):
@@ -42,55 +46,39 @@ class Job(Protocol):
 
     def __len__(self) -> int: ...
 
-    def do(self, items: range, threads: int, progress: Progress | None, /) -> list[Any]:
+    def do(self, items: range, threads: int, progress: Progress, /) -> list[Any]:
         """A result for each item, of the kinds that JSON holds."""
 
 
-def run(
-    job: Job,
-    checkpoint: Checkpoint,
-    keep: Callable[[int, list[Any]], None],
-    *,
-    threads: int | None,
-    executor: Executor | None,
-    progress: Progress | None,
-) -> None:
-    """Do what `checkpoint` lacks. `keep` gets every run of results, with its first number."""
-    cores = _cores(threads)
-    ledger = _Ledger(len(job), checkpoint, keep, progress)
-    # The first items are done here in any case, so that kernels are compiled once and timed.
-    while items := ledger.take():
-        started = perf_counter()
-        results = job.do(items, cores, part(ledger.report, 0, len(items)))
-        ledger.record(items, results, perf_counter() - started)
-        if executor:
-            _share(job, ledger, executor, max(_IN_FLIGHT, 2 * cores))
-        elif cores > 1 and ledger.left > 1 and ledger.seconds_left > WORKERS_PAY_SECONDS:
-            with Workers(cores) as workers:
-                _share(job, ledger, workers, 2 * cores)
+class Runner:
+    """Where jobs are done: on `executor` if there is one, else on so many processes."""
+
+    def __init__(self, threads: int | None, executor: Executor | None) -> None:
+        if executor is not None and not hasattr(executor, "submit"):
+            raise wrong(
+                "executor", executor, "an Executor, as `with cluster(address) as ...` gives"
+            )
+        self._cores, self._executor = read_threads(threads), executor
+
+    def run(self, job: Job, checkpoint: Checkpoint, keep: Keep, progress: Progress) -> None:
+        """Do what `checkpoint` lacks."""
+        backlog, cores = _Backlog(len(job), checkpoint, keep, progress), self._cores
+        # The first items are done here in any case, so that kernels are compiled once and timed.
+        while items := backlog.take():
+            started = perf_counter()
+            results = job.do(items, cores, part(backlog.report, 0, 1, len(items)))
+            backlog.record(items, results, perf_counter() - started)
+            if self._executor:
+                _share(job, backlog, self._executor, max(_IN_FLIGHT, 2 * cores))
+            elif cores > 1 and backlog.left > 1 and backlog.seconds_left > WORKERS_PAY_SECONDS:
+                with Workers(cores) as workers:
+                    _share(job, backlog, workers, 2 * cores)
 
 
-def part(progress: Progress | None, start: float, size: float) -> Progress | None:
-    """The Progress of a part of the work, which begins at `start` of the whole."""
-    return (lambda share: progress(start + share * size)) if progress else None
-
-
-def _cores(threads: int | None) -> int:
-    from buckler.analysis.fight.sample import cores
-
-    return read_threads(threads) or cores()
-
-
-class _Ledger:
+class _Backlog:
     """Which items are still to do, and how many of them make a chunk."""
 
-    def __init__(
-        self,
-        size: int,
-        checkpoint: Checkpoint,
-        keep: Callable[[int, list[Any]], None],
-        progress: Progress | None,
-    ) -> None:
+    def __init__(self, size: int, checkpoint: Checkpoint, keep: Keep, progress: Progress) -> None:
         self._size, self._checkpoint, self._keep, self._progress = size, checkpoint, keep, progress
         saved = []
         for start, results in checkpoint.read():
@@ -125,9 +113,8 @@ class _Ledger:
         self.report()
 
     def report(self, in_hand: float = 0) -> None:
-        if self._progress:
-            self._told = max(self._told, min(1, (self._size - self.left + in_hand) / self._size))
-            self._progress(self._told)
+        self._told = max(self._told, min(1, (self._size - self.left + in_hand) / self._size))
+        self._progress(self._told)
 
 
 def _gaps(saved: list[range], size: int) -> Iterator[range]:
@@ -138,16 +125,16 @@ def _gaps(saved: list[range], size: int) -> Iterator[range]:
         reached = max(reached, done.stop)
 
 
-def _share(job: Job, ledger: _Ledger, executor: Executor, most: int) -> None:
-    frozen = zlib.compress(pickle.dumps(job))
+def _share(job: Job, backlog: _Backlog, executor: Executor, most: int) -> None:
+    pickled = zlib.compress(pickle.dumps(job))
     flying: dict[Future[tuple[list[Any], float]], tuple[range, int]] = {}
 
     def send(items: range, tries: int) -> None:
-        flying[executor.submit(_do, frozen, items.start, items.stop)] = items, tries
+        flying[executor.submit(_do, pickled, items.start, items.stop)] = items, tries
 
     try:
-        while ledger.left:
-            while len(flying) < most and (fresh := ledger.take()):
+        while backlog.left:
+            while len(flying) < most and (fresh := backlog.take()):
                 send(fresh, 1)
             # Waking now and then lets `progress` cancel, and Ctrl-C through on Windows.
             wait(flying, CHUNK_SECONDS, FIRST_COMPLETED)
@@ -161,8 +148,8 @@ def _share(job: Job, ledger: _Ledger, executor: Executor, most: int) -> None:
                         raise
                     send(items, tries + 1)
                 else:
-                    ledger.record(items, results, seconds)
-            ledger.report()
+                    backlog.record(items, results, seconds)
+            backlog.report()
     except (BrokenExecutor, CancelledError) as error:
         raise WorkersLostError("the workers died or were shut down") from error
     finally:
@@ -170,12 +157,12 @@ def _share(job: Job, ledger: _Ledger, executor: Executor, most: int) -> None:
             future.cancel()
 
 
-def _do(frozen: bytes, start: int, stop: int) -> tuple[list[Any], float]:
-    job, started = _thawed(frozen), perf_counter()
-    return job.do(range(start, stop), 1, None), perf_counter() - started
+def _do(pickled: bytes, start: int, stop: int) -> tuple[list[Any], float]:
+    job, started = _unpickled(pickled), perf_counter()
+    return job.do(range(start, stop), 1, read_progress(None)), perf_counter() - started
 
 
 @lru_cache(maxsize=2)
-def _thawed(frozen: bytes) -> Job:
+def _unpickled(pickled: bytes) -> Job:
     """A worker unpickles a job once, not for every chunk."""
-    return cast(Job, pickle.loads(zlib.decompress(frozen)))
+    return cast(Job, pickle.loads(zlib.decompress(pickled)))

@@ -39,7 +39,7 @@ class Workers(Executor):
                 process.kill()
         self._threads.shutdown(cancel_futures=True)
         while self._processes:
-            _bury(self._processes.popitem()[1])
+            _reap(self._processes.popitem()[1])
 
     def _call(self, task: bytes) -> Any:
         thread = threading.get_ident()
@@ -55,7 +55,7 @@ class Workers(Executor):
         except (OSError, EOFError, KeyError, pickle.UnpicklingError) as cause:
             with self._lock:
                 if thread in self._processes:
-                    _bury(self._processes.pop(thread))
+                    _reap(self._processes.pop(thread))
             raise BrokenExecutor("a worker process died") from cause
         if error:
             raise error
@@ -74,7 +74,7 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-def _bury(process: subprocess.Popen[bytes]) -> None:
+def _reap(process: subprocess.Popen[bytes]) -> None:
     with suppress(OSError), process:
         process.kill()
 

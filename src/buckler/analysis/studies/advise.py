@@ -3,18 +3,15 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from buckler.analysis.fight.request import check_progress
-from buckler.analysis.fight.results import Progress
-from buckler.analysis.fight.scores import score_text
-from buckler.analysis.studies.bands import Cell, Chart, chart_of
+from buckler.analysis.fight.request import read_progress
+from buckler.analysis.fight.results import Progress, score_text
+from buckler.analysis.studies.bands import Chart, chart_of
 from buckler.engine.schema import Document, Fight
 from buckler.errors import AmbiguousError, IllegalError
 from buckler.files.arguments import FightLike, expect, fight_of
 from buckler.games import game_of
 from buckler.shown import Row, Shown
 from buckler.words import find, fold, quoted, unknown
-
-__all__ = ["Advice", "Cell", "Chart", "Counsel", "Habit", "advise"]
 
 _SETTLED = 1e-9
 
@@ -127,7 +124,7 @@ def advise(
 
     fight = fight_of(fight)
     expect("fighter", fighter, str | None, "a fighter's name")
-    check_progress(progress)
+    progress = read_progress(progress)
     game_of(fight.rules).schema.require_playable(fight.rules)
     if len(fight.fighters) != 2:
         raise IllegalError(
@@ -137,18 +134,13 @@ def advise(
     advised = [0, 1] if fighter is None else [_named(fight, fighter)]
     steps = len(advised) * (len(lab.HABITS) + 2)
     shares = (step / steps for step in range(steps + 1))
-
-    def tick() -> None:
-        if progress:
-            progress(next(shares))
-
-    tick()
+    progress(next(shares))
     for who in advised:
         scores = {}
         for tactics in ("best", *lab.HABITS):
             first = score(_playing(fight, who, tactics))
             scores[tactics] = float(1 - first if who else first)
-            tick()
+            progress(next(shares))
         best = scores.pop("best")
         habits = (Habit(name, got, max(0.0, best - got)) for name, got in scores.items())
         plays = [it for it in best_play(_playing(fight, who, "best")) if it.fighter == who]
@@ -157,7 +149,7 @@ def advise(
         counsels.append(
             Counsel(own.name, foe.name, foe.tactics, best, cheapest, chart_of(plays, lab))
         )
-        tick()
+        progress(next(shares))
     return Advice(fight, tuple(counsels))
 
 

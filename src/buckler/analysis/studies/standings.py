@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from buckler.analysis.fight.scores import score_text
+from buckler.analysis.fight.results import score_text
 from buckler.analysis.studies.equilibrium import Floats
 from buckler.engine.schema import BaseFighter, Document, Fight
 from buckler.files.labels import rules_label

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from buckler.analysis.fight.request import check_executor, check_progress, new_seed, read_request
-from buckler.analysis.fight.results import Analysis, Method, Progress
-from buckler.analysis.jobs import running as jobs
+from buckler.analysis.fight.request import Request, part, read_progress, read_request
+from buckler.analysis.fight.results import FIGURES, Analysis, Method, Progress
 from buckler.analysis.jobs.checkpoint import Checkpoint
+from buckler.analysis.jobs.running import Runner
 from buckler.analysis.studies.axes import (
     Axes,
     Value,
@@ -28,8 +28,6 @@ from buckler.engine.schema import Document, Fight
 from buckler.errors import TooLargeError
 from buckler.files.arguments import FightLike, fight_of
 from buckler.shown import Row, Shown
-
-_MEANS = ("mean_rounds", "median_rounds", "p90_rounds", "mean_rolls", "mean_drops", "mean_breaks")
 
 
 class Point(NamedTuple):
@@ -136,11 +134,7 @@ class Sweep(Shown):
                 **point.values,
                 "score": point.score,
                 **{f"win.{side}": chance for side, chance in point.result.win.items()},
-                **{
-                    name: getattr(point.result, name)
-                    for name in ("draw", "stalemate", "unfinished", *_MEANS)
-                },
-                **{name: getattr(point.result, name) for name in ("method", "fights", "seed")},
+                **{it: getattr(point.result, it) for it in (*FIGURES, "method", "fights", "seed")},
             }
             for point in self.points
         ]
@@ -175,18 +169,11 @@ def sweep(
     interrupted sweep resumes when it is called again.
     """
     fight, axes = fight_of(fight), read_axes(vary)
-    method, fights, seed, threads, precision = read_request(
-        method, fights, seed, threads, precision
-    )
-    check_executor(executor)
-    check_progress(progress)
+    request, progress = read_request(method, fights, seed, precision), read_progress(progress)
+    runner = Runner(threads, executor)
     legal, skipped = lay_out(fight, axes, progress)
-    checkpoint = Checkpoint(
-        ["sweep", [there for _, there in legal], method, fights, precision],
-        new_seed() if seed is None else seed,
-        any_seed=seed is None,
-    )
-    wanted = {"method": method, "fights": fights, "seed": checkpoint.seed, "precision": precision}
+    identity = ["sweep", [there for _, there in legal], request._replace(seed=0)]
+    checkpoint = Checkpoint(identity, request.seed, any_seed=seed is None)
     points: dict[int, Point] = {}
 
     def keep(start: int, results: list[Document]) -> None:
@@ -195,8 +182,8 @@ def sweep(
             found |= {key: tuple(value) for key, value in found.items() if isinstance(value, list)}
             points[at] = Point(legal[at][0], Analysis(legal[at][1], **found))
 
-    job = _Points([(describe(at), replace(there, origin=None)) for at, there in legal], wanted)
-    jobs.run(job, checkpoint, keep, threads=threads, executor=executor, progress=progress)
+    named = [(describe(at), replace(there, origin=None)) for at, there in legal]
+    runner.run(_Points(named, request._replace(seed=checkpoint.seed)), checkpoint, keep, progress)
     checkpoint.remove()
     in_order = tuple(points[at] for at in range(len(legal)))
     sampled = any(point.result.method == "sample" for point in in_order)
@@ -206,37 +193,35 @@ def sweep(
 @dataclass(frozen=True)
 class _Points:
     points: Sequence[tuple[str, Fight]]
-    keywords: Mapping[str, Any]
+    request: Request
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def do(self, items: range, threads: int, progress: Progress | None) -> list[Document]:
+    def do(self, items: range, threads: int, progress: Progress) -> list[Document]:
         from buckler.analysis.fight.analyze import analyze
 
         found = []
         for done, item in enumerate(items):
             place, fight = self.points[item]
-            told = jobs.part(progress, done / len(items), 1 / len(items))
+            told = part(progress, done, len(items))
             try:
-                result = analyze(fight, threads=threads, progress=told, **self.keywords)
+                result = analyze(fight, threads=threads, progress=told, **self.request._asdict())
             except TooLargeError as error:
                 raise TooLargeError(f"at {place}: {error}") from None
-            names = (each.name for each in fields(result) if each.name != "fight")
-            found.append({name: getattr(result, name) for name in names})
+            found.append({name: it for name, it in vars(result).items() if name != "fight"})
         return found
 
 
 def lay_out(
-    fight: Fight, axes: Axes, progress: Progress | None
+    fight: Fight, axes: Axes, progress: Progress
 ) -> tuple[list[tuple[Values, Fight]], list[Skipped]]:
     """The fight at every point, so that a slip is found before any work is done."""
     for name in axes:
         check_gear(fight, name)
     legal, skipped = list[tuple[Values, Fight]](), list[Skipped]()
     for values in grid(axes):
-        if progress:
-            progress(0)
+        progress(0)
         there = fight_at(fight, values)
         if isinstance(there, str):
             skipped.append(Skipped(values, there))

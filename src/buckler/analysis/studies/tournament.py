@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buckler import limits
-from buckler.analysis.fight.request import check_executor, check_progress, read_choice, read_threads
+from buckler.analysis.fight.request import part, read_choice, read_progress
 from buckler.analysis.fight.results import Progress
-from buckler.analysis.jobs import running as jobs
 from buckler.analysis.jobs.checkpoint import Checkpoint
+from buckler.analysis.jobs.running import Runner
 from buckler.analysis.studies.equilibrium import Floats, equilibrium
-from buckler.analysis.studies.standings import Change, Standing, Tournament, Worth
+from buckler.analysis.studies.standings import Standing, Tournament, Worth
 from buckler.engine.lab import Builds
 from buckler.engine.schema import BaseFighter, BaseRules, Fight
 from buckler.errors import IllegalError, TooLargeError
@@ -27,8 +27,6 @@ from buckler.files.labels import idle_options, over
 from buckler.files.roster import RosterLike, load_roster
 from buckler.files.rules import RulesLike, load_each, load_rules
 from buckler.games import game_of
-
-__all__ = ["Change", "Standing", "Tournament", "Worth", "tournament"]
 
 POINTS = 24
 _REMATCHES = 8
@@ -64,9 +62,7 @@ def tournament(
     asked: Sequence[BaseRules | None] = [*load_each(named)] or [None]
     which = cast(Builds, read_choice("--builds", builds, get_args(Builds)))
     points, charge = whole_of("points", points), flag_of("charge", charge)
-    threads = read_threads(threads)
-    check_executor(executor)
-    check_progress(progress)
+    runner, progress = Runner(threads, executor), read_progress(progress)
     if roster is None:
         rosters = [starting_builds(each, options, points, which, charge) for each in asked]
     elif (points, which, charge) != (POINTS, "default", False):
@@ -80,9 +76,9 @@ def tournament(
     checkpoints = [Checkpoint(["tournament", duels]) for duels in rounds]
     result, done, whole = None, 0, sum(map(len, rounds))
     for entrants, duels, checkpoint in zip(rosters, rounds, checkpoints, strict=True):
-        told = jobs.part(progress, done / whole, len(duels) / whole)
+        told = part(progress, done, whole, len(duels))
         result = replace(
-            _play(entrants, duels, checkpoint, threads, executor, told),
+            _play(entrants, duels, checkpoint, runner, told),
             points=points if roster is None else None,
             which=which,
             charge=charge,
@@ -157,7 +153,7 @@ class _Duels:
         step = int((nth + number * _GOLDEN % 1) * others / self.foes_each)
         return one, (one + 1 + step) % len(self.fighters)
 
-    def do(self, items: range, threads: int, progress: Progress | None) -> list[float]:
+    def do(self, items: range, threads: int, progress: Progress) -> list[float]:
         from buckler.analysis.fight.exact import score
 
         scores = []
@@ -186,12 +182,7 @@ def _pair(number: int) -> tuple[int, int]:
 
 
 def _play(
-    roster: Fight,
-    duels: _Duels,
-    checkpoint: Checkpoint,
-    threads: int | None,
-    executor: Executor | None,
-    progress: Progress | None,
+    roster: Fight, duels: _Duels, checkpoint: Checkpoint, runner: Runner, progress: Progress
 ) -> Tournament:
     size = len(roster.fighters)
     scores, rematches = np.full((size, size), 0.5), np.zeros(len(duels) - duels.pairs)
@@ -204,7 +195,7 @@ def _play(
             else:
                 rematches[item - duels.pairs] = score
 
-    jobs.run(duels, checkpoint, keep, threads=threads, executor=executor, progress=progress)
+    runner.run(duels, checkpoint, keep, progress)
     worth = _worth(duels, scores, rematches)
     means = (scores.sum(axis=1) - 0.5) / (size - 1)
     # Rounded, so that builds which fight alike stay in the roster's order.

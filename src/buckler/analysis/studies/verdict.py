@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from buckler.analysis.fight.results import wilson
-from buckler.analysis.fight.scores import score_text
+from buckler.analysis.fight.results import score_text, wilson
 from buckler.analysis.studies.axes import Value, Values, describe
 
 if TYPE_CHECKING:

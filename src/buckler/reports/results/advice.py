@@ -1,6 +1,7 @@
 """Best play as charts that a player can keep by his sheet."""
 
-from buckler.analysis.studies.advise import Advice, Cell, Counsel
+from buckler.analysis.studies.advise import Advice, Counsel
+from buckler.analysis.studies.bands import Cell
 from buckler.files.labels import rules_label
 from buckler.reports.chart import Bars, Chart, Heat, Panel, Point, Tile
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text

@@ -13,7 +13,7 @@ from buckler.table.playing.names import pick_fighter, pick_fighters
 from buckler.table.playing.run import Run
 from buckler.table.referee import overrules as do
 from buckler.table.saving.parts import patched
-from buckler.table.steps import Step, prompt_of
+from buckler.table.steps import Step, patch_of, prompt_of
 
 _LATER = "it came after a step that was dropped"
 
@@ -35,10 +35,7 @@ def correct(run: Run, number: int, since: list[Step], faces: str, typed: bool) -
     """Give step `number`, the first of `since`, other faces. Returns the steps dropped."""
     if not since or since[0].number != number or since[0].struck or not since[0].dice:
         raise IllegalError(f"step {number} is not a roll in the log")
-    patch: Document = {}
-    for step in reversed(since):
-        patch |= step.before
-    old, moment = run.moment, patched(run.moment, patch)
+    old, moment = run.moment, patched(run.moment, patch_of(since, forward=False))
     _roll_anew(run, moment, since[0], read_reply(faces).answer, typed)
     dropped: list[Dropped] = []
     in_step = True

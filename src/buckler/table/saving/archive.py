@@ -44,13 +44,13 @@ class _File(Model):
     steps: Annotated[list[Any], Field(min_length=1, max_length=limits.IMPORTED_STEPS)]
 
 
-def write(head: Head, rows: Iterable[tuple[str, int | None, str]]) -> str:
+def write(head: Head, rows: Iterable[tuple[str, int | None, str, str]]) -> str:
     """The file's text, with a line for each step. The saved JSON goes in as it is."""
     about = {"file": _MARK, "format": FORMAT, "title": head.title, "seed": head.seed}
     about |= {"draws": head.draws, "step": head.step}
     steps = (
         record[:-1] + (f',"struck":{struck}' if struck else "") + f',"after":{after}}}'
-        for record, struck, after in rows
+        for record, struck, _, after in rows
     )
     return dumps(about)[:-1] + ',"steps":[\n' + ",\n".join(steps) + "\n]}\n"
 

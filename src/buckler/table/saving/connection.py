@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from buckler.table.errors import StorageError
 from buckler.table.saving.stored import FORMAT
@@ -58,6 +59,10 @@ class Connection:
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """A transaction that is on disk when it ends, or else has changed nothing."""
         return self._transaction(write=True)
+
+    def select(self, query: str, *values: object) -> list[Any]:
+        with self.reading() as db:
+            return db.execute(query, values).fetchall()
 
     @contextmanager
     def _transaction(self, write: bool) -> Iterator[sqlite3.Connection]:

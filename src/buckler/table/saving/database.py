@@ -18,7 +18,7 @@ from buckler.table.moment import Moment
 from buckler.table.saving.connection import Connection
 from buckler.table.saving.parts import changes, whole
 from buckler.table.saving.stored import STEP
-from buckler.table.steps import Step
+from buckler.table.steps import Step, patch_of
 from buckler.words import quoted
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -58,20 +58,18 @@ class Summary(NamedTuple):
 
 
 class Database(Connection):
+    """Reads that must be of one revision are made inside one `reading`."""
+
     def head(self, id: str) -> Head:
         query = f"SELECT {', '.join(Head._fields)} FROM encounters WHERE id = ?"
-        with self.reading() as db:
-            row = db.execute(query, (id,)).fetchone() if id.isascii() else None
-        if row is None:
+        if not (id.isascii() and (rows := self.select(query, id))):
             raise NotFoundError(f"no encounter has the id {quoted(id)}")
-        return Head(*row)
+        return Head(*rows[0])
 
     def summaries(self) -> list[Summary]:
-        with self.reading() as db:
-            rows = db.execute(
-                "SELECT id, title, rules, round, step, over, winner, updated, seed"
-                " FROM encounters ORDER BY rowid"
-            ).fetchall()
+        columns = "id, title, rules, round, step, over, winner, updated, seed"
+        with self.reading():
+            rows = self.select(f"SELECT {columns} FROM encounters ORDER BY rowid")
             seeds, copies, listed = Counter(row[-1] for row in rows), Counter[Hashable](), []
             for *row, seed in rows:
                 summary = Summary(*row)._replace(over=bool(row[5]), rules_label=row[2])
@@ -90,12 +88,10 @@ class Database(Connection):
 
     def first_copy(self, seed: int, opening: Moment) -> Head | None:
         """The first encounter here that began so, however it has been played or renamed since."""
-        with self.reading() as db:
-            query = "SELECT id FROM encounters WHERE seed = ? ORDER BY rowid"
-            for (id,) in db.execute(query, (seed,)).fetchall():
-                with suppress(StorageError):
-                    if self._origin(id) == (opening.origin or opening):
-                        return self.head(id)
+        for (id,) in self.select("SELECT id FROM encounters WHERE seed = ? ORDER BY rowid", seed):
+            with suppress(StorageError):
+                if self._origin(id) == (opening.origin or opening):
+                    return self.head(id)
         return None
 
     def _origin(self, id: str) -> Hashable:
@@ -108,99 +104,80 @@ class Database(Connection):
 
     def _part(self, id: str, name: str) -> str:
         query = "SELECT value FROM parts WHERE encounter = ? AND name = ?"
-        with self.reading() as db:
-            return "".join(value for (value,) in db.execute(query, (id, name)))
+        return "".join(value for (value,) in self.select(query, id, name))
 
     def earlier(self, id: str) -> list[str]:
         return self._sequels("SELECT earlier FROM sequels WHERE encounter = ? ORDER BY rowid", id)
 
     def with_later(self, id: str) -> list[tuple[str, bool]]:
         """An encounter and those that it led to, the last played first, and which are over."""
-        with self.reading() as db:
-            ids = [id, *self._sequels("SELECT encounter FROM sequels WHERE earlier = ?", id)]
-            query = "SELECT updated, id, over FROM encounters WHERE id = ?"
-            rows = [row for each in ids for row in db.execute(query, (each,))]
+        ids = [id, *self._sequels("SELECT encounter FROM sequels WHERE earlier = ?", id)]
+        query = "SELECT updated, id, over FROM encounters WHERE id = ?"
+        rows = [row for each in ids for row in self.select(query, each)]
         return [(each, bool(over)) for _, each, over in sorted(rows, reverse=True)]
 
     def _sequels(self, query: str, id: str) -> list[str]:
-        with self.reading() as db:
-            # A file of format 1 gets the table when it is first written.
-            (version,) = db.execute("PRAGMA user_version").fetchone()
-            return [it for (it,) in db.execute(query, (id,))] if version > 1 else []
+        # A file of format 1 gets the table when it is first written.
+        [(version,)] = self.select("PRAGMA user_version")
+        return [it for (it,) in self.select(query, id)] if version > 1 else []
 
-    def may_have_discarded(self, id: str) -> bool:
+    def may_have_discarded(self, head: Head) -> bool:
         """False if every revision is accounted for by steps that are still here, and one rename."""
         query = "SELECT count(*), total(number > ?) FROM steps WHERE encounter = ? AND lead"
-        with self.reading() as db:
-            head = self.head(id)
-            done, undone = db.execute(query, (head.step, id)).fetchone()
+        [(done, undone)] = self.select(query, head.step, head.id)
         return head.revision - 1 - done - undone not in (0, 1)
 
-    def overrules(self, id: str) -> list[Step]:
-        query = "SELECT record FROM steps WHERE encounter = ? AND kind = 'overrule'"
-        with self.reading() as db:
-            return [_step(record) for (record,) in db.execute(query, (id,))]
+    def overrules(self, head: Head) -> list[Step]:
+        return self._last_steps(head, -1, "kind = 'overrule'")
 
     def with_cells(self, head: Head) -> list[Step]:
         """The steps that read a matrix, since the last thing that a person did."""
-        with self.reading() as db:
-            rows = db.execute(
-                "SELECT record FROM steps WHERE encounter = ? AND number BETWEEN ? AND ?"
-                """ AND instr(record, '"kind":"cell"') ORDER BY number DESC LIMIT ?""",
-                (head.id, self._last_lead(head) or 0, head.step, limits.FIGHTERS),
-            ).fetchall()
+        where = """number BETWEEN ? AND ? AND instr(record, '"kind":"cell"')"""
+        return self._last_steps(head, limits.FIGHTERS, where, self._last_lead(head) or 0, head.step)
+
+    def standing(self, head: Head, after: int, before: int | None, most: int) -> list[Step]:
+        """The last `most` steps in the log between two numbers."""
+        last = head.step if before is None else min(head.step, before - 1)
+        where = "number > ? AND number <= ? AND struck IS NULL"
+        return self._last_steps(head, most, where, after, last)
+
+    def _last_steps(self, head: Head, most: int, where: str, *numbers: int) -> list[Step]:
+        """In order, and without their changes. A `most` of -1 is all."""
+        query = f"SELECT record FROM steps WHERE encounter = ? AND {where} ORDER BY number DESC"
+        rows = self.select(f"{query} LIMIT ?", head.id, *map(_bounded, (*numbers, most)))
         return [_step(record) for (record,) in reversed(rows)]
 
     def _last_lead(self, head: Head) -> int | None:
-        with self.reading() as db:
-            query = f"{_LEADS} <= ? ORDER BY number DESC LIMIT 1"
-            row = db.execute(query, (head.id, head.step)).fetchone()
-        return row[0] if row else None
+        rows = self.select(f"{_LEADS} <= ? ORDER BY number DESC LIMIT 1", head.id, head.step)
+        return rows[0][0] if rows else None
 
-    def parts(self, id: str) -> Document:
-        with self.reading() as db:
-            rows = db.execute("SELECT name, value FROM parts WHERE encounter = ?", (id,))
-            return {name: _loads(value) for name, value in rows}
-
-    def standing(self, head: Head, after: int, before: int | None, most: int) -> list[Step]:
-        """The last `most` steps in the log between two numbers, without their changes."""
-        last = head.step if before is None else min(head.step, before - 1)
-        with self.reading() as db:
-            rows = db.execute(
-                "SELECT record FROM steps WHERE encounter = ? AND number > ? AND number <= ?"
-                " AND struck IS NULL ORDER BY number DESC LIMIT ?",
-                (head.id, *map(_bounded, (after, last, most))),
-            ).fetchall()
-        return [_step(record) for (record,) in reversed(rows)]
+    def moment(self, id: str) -> Moment:
+        """The moment at which an encounter stands."""
+        rows = self.select("SELECT name, value FROM parts WHERE encounter = ?", id)
+        return whole({name: _loads(value) for name, value in rows})
 
     def since(self, head: Head, first: int, last: int | None = None) -> list[Step]:
         """Whole steps, by default up to the present one."""
-        with self.reading() as db:
-            rows = db.execute(
-                "SELECT record, struck, before, after FROM steps"
-                " WHERE encounter = ? AND number BETWEEN ? AND ? ORDER BY number",
-                (head.id, _bounded(first), head.step if last is None else last),
-            ).fetchall()
+        rows = self.rows(head, _bounded(first), head.step if last is None else last)
         return [
             _step(record)._replace(struck=struck, before=_loads(before), after=_loads(after))
             for record, struck, before, after in rows
         ]
 
+    def rows(self, head: Head, first: int, last: int) -> list[tuple[str, int | None, str, str]]:
+        """Steps as they are saved: each one's record, `struck`, `before` and `after`."""
+        query = "SELECT record, struck, before, after FROM steps WHERE encounter = ?"
+        return self.select(
+            f"{query} AND number BETWEEN ? AND ? ORDER BY number", head.id, first, last
+        )
+
     def turn(self, head: Head, forward: bool) -> list[Step]:
         """The steps that one redo, or else one undo, takes."""
-        with self.reading() as db:
-            if forward:
-                query = f"{_LEADS} > ? ORDER BY number LIMIT 1"
-                row = db.execute(query, (head.id, head.step + 1)).fetchone()
-                return self.since(head, head.step + 1, row[0] - 1 if row else head.top)
-            lead = self._last_lead(head)
-            return [] if lead is None else self.since(head, lead)
-
-    def rows(self, head: Head) -> list[tuple[str, int | None, str]]:
-        """Each step's record, `struck` and `after`, as they are saved."""
-        query = "SELECT record, struck, after FROM steps WHERE encounter = ? ORDER BY number"
-        with self.reading() as db:
-            return db.execute(query, (head.id,)).fetchall()
+        if forward:
+            rows = self.select(f"{_LEADS} > ? ORDER BY number LIMIT 1", head.id, head.step + 1)
+            return self.since(head, head.step + 1, rows[0][0] - 1 if rows else head.top)
+        lead = self._last_lead(head)
+        return [] if lead is None else self.since(head, lead)
 
     def create(self, head: Head, steps: Sequence[Step], moment: Moment, follows: str = "") -> str:
         """Save a new encounter that stands at `head.step`, and return its id."""
@@ -224,20 +201,19 @@ class Database(Connection):
 
     def append(self, head: Head, steps: Sequence[Step], moment: Moment) -> None:
         """Save new steps in place of any that could be redone, unless `head` is out of date."""
-        patch = {name: value for step in steps for name, value in step.after.items()}
         rows, last = [_row(step) for step in steps], steps[-1].number
         with self.writing() as db:
-            _move(db, head._replace(step=last, top=last), patch, moment)
+            _move(db, head._replace(step=last, top=last), patch_of(steps), moment)
             db.execute("DELETE FROM steps WHERE encounter = ? AND number > ?", (head.id, head.step))
             _insert(db, head.id, rows)
             _strike(db, head.id, steps, True)
 
-    def travel(self, head: Head, steps: Sequence[Step], patch: Document, moment: Moment) -> None:
+    def travel(self, head: Head, steps: Sequence[Step], moment: Moment) -> None:
         """Undo or redo `steps`, unless `head` is out of date."""
         forward = steps[0].number > head.step
         with self.writing() as db:
             step = steps[-1].number if forward else steps[0].number - 1
-            _move(db, head._replace(step=step), patch, moment)
+            _move(db, head._replace(step=step), patch_of(steps, forward), moment)
             _strike(db, head.id, steps, forward)
 
     def rename(self, id: str, title: str) -> None:
@@ -248,9 +224,8 @@ class Database(Connection):
     def delete(self, id: str) -> None:
         with self.writing() as db:
             db.execute("DELETE FROM encounters WHERE id = ?", (id,))
-            db.execute("DELETE FROM sequels WHERE encounter = ?", (id,))
-            db.execute("DELETE FROM parts WHERE encounter = ?", (id,))
-            db.execute("DELETE FROM steps WHERE encounter = ?", (id,))
+            for table in ("sequels", "parts", "steps"):
+                db.execute(f"DELETE FROM {table} WHERE encounter = ?", (id,))
 
 
 def dumps(value: Any) -> str:
