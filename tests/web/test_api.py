@@ -3,13 +3,25 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import pytest
+from pydantic import TypeAdapter
 
 from buckler import load_fight
 from buckler.analysis.fight.analyze import analyze
 from buckler.files.catalog import example_fights
-from buckler.web.documents import Corrected, Imported, Outlook, PlayerView, Preview, Started, State
+from buckler.table.schema import PlayerView, Preview, State
+from buckler.web.encounters import Corrected, Imported, Started
+from buckler.web.outlook import Outlook
+
+adapter = cache(TypeAdapter)
+
+
+def held_to(model, document):
+    """The document, which must have the model's fields and no others."""
+    adapter(model).validate_python(document)
+    return document
 
 
 class Table:
@@ -31,7 +43,7 @@ class Table:
         reply = self.send(route, **body)
         assert reply.status_code == 200, reply.text
         self.state = reply.json()
-        (Corrected if route == "corrections" else State).model_validate(self.state)
+        held_to(Corrected if route == "corrections" else State, self.state)
 
     def answer(self, *answers):
         for answer in answers:
@@ -54,7 +66,7 @@ def test_a_whole_fight_matches_its_description(server, example):
     player = table.link(table.state["fighters"][0]["name"])
     while (pending := table.state["pending"])["kind"] != "end":
         table.answer(pending["options"][0]["id"] if pending["kind"] == "decision" else "")
-        PlayerView.model_validate(server.http.get(f"{player}/view").json())
+        held_to(PlayerView, server.http.get(f"{player}/view").json())
     assert {it["side"] for it in table.state["fighters"] if not it["down"]} == {pending["winner"]}
     log = server.http.get(f"{table.url}/log?steps=10000").json()
     earlier = server.http.get(f"{table.url}/log?before={table.state['log'][0]['step']}&steps=9999")
@@ -197,7 +209,7 @@ def test_a_player_answers_for_his_own_fighter_and_does_nothing_else(server):
         assert table.send(f"{player}/steps", **body).status_code == 403
     assert table.stored() == table.state
     view = table.send(f"{ragnar}/steps", answer="attack:Wulf").json()
-    assert PlayerView.model_validate(view).pending.purpose == "attack"
+    assert held_to(PlayerView, view)["pending"]["purpose"] == "attack"
 
 
 def test_what_the_referee_hides_is_never_sent(server):
@@ -227,9 +239,9 @@ def test_the_outlook_is_the_analysis_and_holds_up_no_step(start_server):
         other.answer("attack:Wulf", "roll")
         # The worker has a process to start and kernels to load first.
         assert not asked.done()
-    outlook = Outlook.model_validate(asked.result().json())
-    assert (outlook.method, outlook.best) == ("exact", "attack:Wulf")
-    assert outlook.win == pytest.approx(analyze(load_fight("duel")).win, abs=1e-8)
+    outlook = held_to(Outlook, asked.result().json())
+    assert (outlook["method"], outlook["best"]) == ("exact", "attack:Wulf")
+    assert outlook["win"] == pytest.approx(analyze(load_fight("duel")).win, abs=1e-8)
 
 
 def test_typed_dice_with_two_readings_are_refused_with_both(server):
@@ -253,7 +265,7 @@ def test_a_second_import_names_the_first(server):
     assert (refused.status_code, copy.status_code) == (409, 201)
     assert (
         refused.json()["copy_of"]["id"]
-        == Imported.model_validate(copy.json()).copy_of.id
+        == held_to(Imported, copy.json())["copy_of"]["id"]
         == original
     )
     assert [it["copy"] for it in server.http.get("/api/encounters").json()[:2]] == [2, None]
@@ -273,12 +285,12 @@ def test_a_fighter_is_saved_from_the_fight_with_his_own_gear(server):
 def test_a_second_fight_is_shown_before_it_starts(server):
     table = Table(server, "duel")
     body = {"fight": 'fighters = [{name = "Orc", st = 9, dx = 9}]', "survivors": ["Wulf"]}
-    plan = Preview.model_validate(server.http.post(f"{table.url}/again/preview", json=body).json())
-    second = Started.model_validate(
-        server.http.post(f"{table.url}/again", json=body | {"carry": True}).json()
+    plan = held_to(Preview, server.http.post(f"{table.url}/again/preview", json=body).json())
+    second = held_to(
+        Started, server.http.post(f"{table.url}/again", json=body | {"carry": True}).json()
     )
-    assert [it.name for it in plan.going_on + plan.joining] == ["Wulf", "Orc"]
-    assert [it.name for it in second.fighters] == ["Wulf", "Orc"]
+    assert [it["name"] for it in plan["going_on"] + plan["joining"]] == ["Wulf", "Orc"]
+    assert [it["name"] for it in second["fighters"]] == ["Wulf", "Orc"]
 
 
 @pytest.mark.parametrize("many", [[1] * 400_000, ["x"] * 20_000, ["x" * 500_000]], ids=len)

@@ -6,8 +6,8 @@
         encounter.answer("2 2 3")
         encounter.document()["pending"]
 
-`Store` keeps encounters and `Encounter` runs one. `buckler.table.document` describes the
-referee's state document, and `buckler.table.player` what a player sees of it.
+`Store` keeps encounters and `Encounter` runs one. `buckler.table.schema` describes the
+referee's state document, and what a player sees of it.
 """
 
 from buckler.table.encounter import Encounter

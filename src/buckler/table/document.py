@@ -1,45 +1,12 @@
-"""The referee's state document.
-
-    id, revision, title, game, rules, seed, round, beat (Iconoclast only), can_undo, can_redo
-    rules_label  the rules' name, marked if they were edited
-    approach   the rounds that are left before the sides meet, counting this one
-    fighters   those not removed: {id, number, name, side, health, max_health, down, weapon (held),
-               conditions: [text], gear: [text], numbers: {label: n}, auto, sight,
-               fields: {name: value}}
-    editable   what the overrule `set` can change, with the values in each fighter's `fields`:
-               [{name, kind: number|flag|choice|text, choices (of a choice), signed (of a
-               bonus), help}]
-    order      the names of those yet to go in this round or beat, the next first
-    modifiers  [{id, name, amount, rolls, fighters: [name] (none: everyone), last_round}]
-    pending    always with `kind`, and with `text`, the question in words:
-        decision  fighter, purpose (action|defend|reaction), foe, options: [{id, label, cost (text),
-                  summary (the odds as text), odds (or null), words (the Reply fields that apply)}]
-        roll      fighter, purpose (attack|defense|damage|check), foe, dice ("3d6"), add (to the
-                  dice), goal (or null), faces_matter, words
-        end       winner (a side, or null)
-               `paused` is true if tactics have stopped in a fight that goes nowhere; an empty
-               answer lets them go on.
-    matrix     under a matrix: {levels: ["CS", ...], rows: [[outcome]], cell, cells}. `cell` is null
-               or the last rolled {attack: "S", defense: "F", outcome}; `defense` and `outcome`
-               are null between the two rolls. `cells` has all that were rolled since the last thing
-               that a person did, each with its `attacker` and `defender`
-    timeline   in Iconoclast, the six beats from the present one on: [{round, beat, kind:
-               action|reaction, acting: [name], lost: [name], blows: [{sender, target, damage,
-               unseen}] (that land in it)}]
-    log        the last steps' lines: [{step, round, kind, text, dice, faces}]. A line whose `dice`
-               is not null is a roll that can be corrected.
-
-An attack's `odds` are {attack, defense, outcomes: {outcome: CHANCE}, mean_damage}; a reaction's
-are {success: CHANCE, mean_damage, beats}.
-"""
+"""Building the referee's state document, and what a player's view shares with it."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from buckler.engine.board import Card
-from buckler.engine.play import Decision, End, Modifier, Roll
-from buckler.engine.schema import Document
+from buckler.engine.play import Decision, End, Event, Modifier, Roll
+from buckler.table import schema
 from buckler.table.moment import Moment, Seat
 from buckler.table.referee import sheets
 from buckler.table.saving.database import Head
@@ -90,19 +57,23 @@ class Scene:
             state = state.with_body(who, state.bodies[who]._replace(acted=False))
         return state
 
-    def document(self) -> Document:
+    def document(self) -> schema.State:
         moment, head, state = self.moment, self.head, self.moment.state
         everyone = frozenset(range(len(state.bodies)))
-        pending = prompt(moment, state, self.asked, everyone, everyone)
-        if not isinstance(self.asked, End) and self.asked.fighter in moment.auto:
-            pending["paused"] = True
+        if isinstance(asked := self.asked, End):
+            pending: schema.Decision | schema.Roll | schema.End = ending(asked)
+        else:
+            pending = question = prompt(moment, state, asked, everyone, everyone)
+            if asked.fighter in moment.auto:
+                question["paused"] = True
         return {
-            **self.heading(),
+            **self.view(Seat(everyone, everyone, everyone)),
             "title": head.title,
             "seed": head.seed,
             "fighters": [
-                self.fighter(who, numbers=True)
-                | {
+                {
+                    **self.looks(who),
+                    **self.numbers(who),
                     "auto": who in moment.auto,
                     "sight": moment.sight(who),
                     "fields": sheets.values(moment, who),
@@ -110,54 +81,35 @@ class Scene:
                 for who in self.cards
             ],
             "pending": pending,
-            "order": [state.name(who) for who in self.order],
-            "modifiers": [modifier(state, each, everyone) for each in state.modifiers],
-            **self.drawing(Seat(everyone, everyone, everyone)),
-            "log": [line._asdict() for line in lines(self.recent)],
+            "log": [cast(schema.LogLine, line._asdict()) for line in lines(self.recent)],
             "can_undo": head.step > head.floor,
             "can_redo": head.step < head.top,
-            "editable": sheets.editable(moment),
+            "editable": cast(list[schema.Editable], sheets.editable(moment)),
         }
 
-    def heading(self) -> Document:
-        moment, fight = self.moment, self.moment.fight
+    def view(self, seat: Seat) -> schema.View:
+        """The fields that every view has, as far as one in this seat may see them."""
+        moment, fight, state = self.moment, self.moment.fight, self.moment.state
         return {
             "id": self.head.id,
             "revision": self.head.revision,
             "game": fight.rules.game,
             "rules": fight.rules.name,
             "rules_label": self.rules_label,
-            **moment.clock,
-            "approach": max(0, fight.approach + 1 - moment.state.round),
+            "round": state.round,
+            "approach": max(0, fight.approach + 1 - state.round),
+            "order": [state.name(who) for who in self.order if who in seat.visible],
+            "modifiers": [
+                _modifier(state, each, seat.known)
+                for each in state.modifiers
+                if not each.fighters or seat.known.intersection(each.fighters)
+            ],
+            **self._drawing(seat),
         }
 
-    def drawing(self, seat: Seat) -> Document:
-        """The game's own fields, as far as one in this seat may see them."""
-        moment, (mine, visible, known) = self.moment, seat
-        cell = (
-            moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
-        )
-        drawn = moment.board.drawing(self._drawn_state, cell, visible, known)
-        if "matrix" in drawn:
-            drawn["matrix"]["cells"] = [
-                {key: (event.data or {}).get(key) for key in ("attack", "defense", "outcome")}
-                | dict(
-                    zip(
-                        ("attacker", "defender"),
-                        map(moment.state.name, event.fighters),
-                        strict=True,
-                    )
-                )
-                for step in self.with_cells
-                for event in step.events
-                if event.kind == "cell" and len(event.fighters) == 2
-                if (visible.difference(step.hidden) | mine).issuperset(event.fighters)
-            ]
-        return drawn
-
-    def fighter(self, who: int, numbers: bool) -> Document:
+    def looks(self, who: int) -> schema.Onlooked:
         state, card = self.moment.state, self.cards[who]
-        seen = {
+        return {
             "id": self.moment.ids[who],
             "number": who,
             "name": state.name(who),
@@ -166,43 +118,79 @@ class Scene:
             "weapon": card.weapon,
             "conditions": list(card.conditions),
         }
-        if not numbers:
-            return seen
-        health = {"health": state.bodies[who].health, "max_health": card.max_health}
-        return seen | health | {"gear": list(card.gear), "numbers": dict(card.numbers)}
+
+    def numbers(self, who: int) -> schema.Numbers:
+        card = self.cards[who]
+        return {
+            "health": self.moment.state.bodies[who].health,
+            "max_health": card.max_health,
+            "gear": list(card.gear),
+            "numbers": dict(card.numbers),
+        }
+
+    def _drawing(self, seat: Seat) -> schema.Drawing:
+        moment, (mine, visible, known) = self.moment, seat
+        cell = (
+            moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
+        )
+        drawn = cast(schema.Drawing, moment.board.drawing(self._drawn_state, cell, visible, known))
+        if "beat" in moment.clock:
+            drawn["beat"] = moment.clock["beat"]
+        if matrix := drawn.get("matrix"):
+            matrix["cells"] = [
+                _rolled_cell(moment.state, event)
+                for step in self.with_cells
+                for event in step.events
+                if event.kind == "cell" and len(event.fighters) == 2
+                if (visible.difference(step.hidden) | mine).issuperset(event.fighters)
+            ]
+        return drawn
 
 
-def modifier(state: Any, each: Modifier, visible: frozenset[int]) -> Document:
-    return each._asdict() | {"fighters": [state.name(it) for it in each.fighters if it in visible]}
+def ending(end: End) -> schema.End:
+    text = f"{end.winner} won." if end.winner else "It is a draw."
+    return {"kind": "end", "winner": end.winner, "text": f"The fight is over. {text}"}
 
 
 def prompt(
     moment: Moment,
     state: Any,
-    asked: Decision | Roll | End,
+    asked: Decision | Roll,
     visible: frozenset[int],
     known: frozenset[int],
-) -> Document:
+) -> schema.Decision | schema.Roll:
     """`pending` for one who is aware of the `visible` fighters, and has the numbers of `known`."""
-    if isinstance(asked, End):
-        text = f"{asked.winner} won." if asked.winner else "It is a draw."
-        return {"kind": "end", "winner": asked.winner, "text": f"The fight is over. {text}"}
-    board = moment.board
-    common = {
+    asking: schema.Asking = {
         "fighter": state.name(asked.fighter),
-        "purpose": asked.purpose,
         "foe": state.name(asked.foe) if asked.foe in visible else None,
-        "text": board.question(state, asked),
+        "text": moment.board.question(state, asked),
     }
     if isinstance(asked, Decision):
-        choices = board.choices(state, moment.offered(asked, visible), known)
-        return {"kind": "decision", **common, "options": [each.to_json() for each in choices]}
-    return {
-        "kind": "roll",
-        **common,
-        "dice": str(asked.dice._replace(add=0)),
-        "add": asked.dice.add,
-        "goal": asked.goal,
-        "faces_matter": bool(asked.alike),
-        "words": ["modifier"],
-    }
+        choices = moment.board.choices(state, moment.offered(asked, visible), known)
+        options = [cast(schema.Option, each.to_json()) for each in choices]
+        return schema.Decision(
+            {"kind": "decision", **asking, "purpose": asked.purpose, "options": options}
+        )
+    return schema.Roll(
+        {
+            "kind": "roll",
+            **asking,
+            "purpose": asked.purpose,
+            "dice": str(asked.dice._replace(add=0)),
+            "add": asked.dice.add,
+            "goal": asked.goal,
+            "faces_matter": bool(asked.alike),
+            "words": ["modifier"],
+        }
+    )
+
+
+def _modifier(state: Any, each: Modifier, known: frozenset[int]) -> schema.Modifier:
+    names = [state.name(it) for it in each.fighters if it in known]
+    return cast(schema.Modifier, each._asdict() | {"fighters": names})
+
+
+def _rolled_cell(state: Any, event: Event) -> schema.RolledCell:
+    cell = {key: (event.data or {}).get(key) for key in ("attack", "defense", "outcome")}
+    attacker, defender = map(state.name, event.fighters)
+    return cast(schema.RolledCell, cell | {"attacker": attacker, "defender": defender})

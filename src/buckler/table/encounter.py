@@ -64,12 +64,12 @@ class Encounter:
         return scene.head.revision, scene.moment.state
 
     def document(self) -> Document:
-        """The referee's state document. `buckler.table.document` describes it."""
-        return self._scene().document()
+        """The referee's state document. `buckler.table.schema.State` describes it."""
+        return dict(self._scene().document())
 
     def player_view(self, player: Player = ()) -> Document:
-        """What a player may see. `buckler.table.player` describes it."""
-        return players.view(self._scene(), player)
+        """What a player may see. `buckler.table.schema.PlayerView` describes it."""
+        return dict(players.view(self._scene(), player))
 
     def log(self, *, after: int = -1, before: int | None = None, steps: int = -1) -> list[Line]:
         """The referee's log, oldest first: by default, all of it.

@@ -1,24 +1,15 @@
 """What a player sees and may answer. His view is built up from what he may know, never cut down.
 
 He knows the numbers of his own side and of fighters who are `open`, and nothing at all of those
-who are `hidden`. His view has these fields of the referee's state document, and no others:
-
-    id, revision, game, rules, rules_label, round, beat, approach, order, modifiers, matrix,
-    timeline
-    fighters  {id, number, name, side, down, weapon, conditions, mine}; and, if he knows the
-              numbers, health, max_health, gear and numbers
-    pending   for his own fighter, the referee's, where an option's `odds` are null if they would
-              tell of a foe; for anyone else, {kind: "waiting", fighter (or null), text}; or the end
-    log       [{step, round, kind, text}]
-
-In the timeline, a blow's `sender` and `damage` are null if he cannot know them.
+who are `hidden`.
 """
 
 from collections.abc import Collection, Iterator
+from typing import cast
 
 from buckler.engine.play import End, Event
-from buckler.engine.schema import Document
-from buckler.table.document import Scene, modifier, prompt
+from buckler.table import schema
+from buckler.table.document import Scene, ending, prompt
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment, Seat
 
@@ -44,47 +35,44 @@ def seat(moment: Moment, player: Collection[str | int]) -> Seat:
     return Seat(mine, visible, known)
 
 
-def view(scene: Scene, player: Collection[str | int]) -> Document:
-    state = scene.moment.state
-    mine, visible, known = place = seat(scene.moment, player)
+def view(scene: Scene, player: Collection[str | int]) -> schema.PlayerView:
+    place = seat(scene.moment, player)
     return {
-        **scene.heading(),
-        "fighters": [
-            scene.fighter(who, who in known) | {"mine": who in mine}
-            for who in scene.cards
-            if who in visible
-        ],
+        **scene.view(place),
+        "fighters": [_fighter(scene, who, place) for who in scene.cards if who in place.visible],
         "pending": _pending(scene, place),
-        "order": [state.name(who) for who in scene.order if who in visible],
-        "modifiers": [
-            modifier(state, each, known)
-            for each in state.modifiers
-            if not each.fighters or known.intersection(each.fighters)
-        ],
-        **scene.drawing(place),
         "log": list(_log(scene, place)),
     }
 
 
-def _pending(scene: Scene, place: Seat) -> Document:
+def _fighter(scene: Scene, who: int, place: Seat) -> schema.SeenFighter:
+    seen = cast(schema.SeenFighter, {**scene.looks(who), "mine": who in place.mine})
+    return {**seen, **scene.numbers(who)} if who in place.known else seen
+
+
+def _pending(
+    scene: Scene, place: Seat
+) -> schema.Decision | schema.Roll | schema.End | schema.Waiting:
     moment, asked = scene.moment, scene.asked
     if isinstance(asked, End):
         sides = {moment.fight.fighters[who].side for who in place.visible}
         if asked.winner in (*sides, None):
-            return prompt(moment, moment.state, asked, place.visible, place.known)
+            return ending(asked)
         return {"kind": "end", "winner": None, "text": "The fight is over."}
     if asked.fighter not in place.mine:
         name = moment.state.name(asked.fighter) if asked.fighter in place.visible else None
         return {"kind": "waiting", "fighter": name, "text": f"Waiting for {name or 'the referee'}."}
     state, caveat = moment.board.as_known(moment.state, asked, place.known)
     asked = moment._replace(state=state).asked()
+    assert not isinstance(asked, End)
     pending = prompt(moment, state, asked, place.visible, place.known)
-    for each in (pending, *pending.get("options", ())):
-        each.pop("words", None)
-    return pending | {"text": f"{pending['text']} {caveat}".strip()}
+    for each in pending["options"] if pending["kind"] == "decision" else [pending]:
+        del each["words"]
+    pending["text"] = f"{pending['text']} {caveat}".strip()
+    return pending
 
 
-def _log(scene: Scene, place: Seat) -> Iterator[Document]:
+def _log(scene: Scene, place: Seat) -> Iterator[schema.SeenLine]:
     for step in scene.recent:
         # What was hidden then stays untold, and so does the past of one who is hidden now.
         visible = place.visible.difference(step.hidden) | place.mine

@@ -7,12 +7,13 @@ from itertools import count
 from typing import Literal
 
 from buckler import limits
-from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
+from buckler.engine.schema import BaseFighter, BaseRules, Fight
 from buckler.errors import BucklerError, IllegalError, TooLargeError
 from buckler.files.catalog import built_in_rules
 from buckler.files.gear import bring
 from buckler.files.labels import rules_label
 from buckler.games import game_of
+from buckler.table import schema
 from buckler.table.ids import new_fighter_id
 from buckler.table.moment import Member, Moment
 from buckler.table.playing.names import pick
@@ -95,7 +96,7 @@ class Sequel:
         left = [f"Left out ({reason}): {', '.join(names)}." for reason, names in groups.items()]
         return left + self.notes
 
-    def preview(self) -> Document:
+    def preview(self) -> schema.Preview:
         problem = None
         try:
             self.first_moment(carry=False)
@@ -105,7 +106,7 @@ class Sequel:
         return {
             "going_on": [_named(self.sheets[who]) for who in self.going_on],
             "joining": [_named(it) for it in self.joining],
-            "left_out": [_named(it) | {"reason": reason} for it, reason in self.left_out],
+            "left_out": [{**_named(it), "reason": reason} for it, reason in self.left_out],
             "sides": _choices(self.listed, filter(self._joins, _sides(self.listed))),
             "survivors": _choices(survivors, self.going),
             "rules": self.whose,
@@ -252,11 +253,11 @@ def _free_name(name: str, taken: set[str]) -> str:
     return next(it for number in count(2) if (it := f"{stem} {number}").casefold() not in taken)
 
 
-def _named(sheet: BaseFighter) -> Document:
+def _named(sheet: BaseFighter) -> schema.Member:
     return {"name": sheet.name, "side": sheet.side}
 
 
-def _choices(fighters: Sequence[BaseFighter], chosen: Iterable[str]) -> list[Document]:
+def _choices(fighters: Sequence[BaseFighter], chosen: Iterable[str]) -> list[schema.Side]:
     chosen = set(chosen)
     return [
         {

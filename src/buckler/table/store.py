@@ -116,7 +116,7 @@ class Store:
         rules: Whose | None = None,
     ) -> Document:
         """What `again` would start: who goes on, who joins, who is left out, under which rules."""
-        return self._sequel(id, fight, sides, survivors, rules).preview()
+        return dict(self._sequel(id, fight, sides, survivors, rules).preview())
 
     def open(self, id: str) -> Encounter:
         """An encounter by its id. This is cheap, so call it for every request."""

@@ -14,9 +14,9 @@ from buckler.files import saved
 from buckler.files.fight import parse_fight, parse_foes
 from buckler.table import Encounter, Overrule, Reply, Store
 from buckler.table.errors import CopyError
+from buckler.table.schema import Closed, LogLine, Preview, State
 from buckler.web import access
 from buckler.web.building import FILE_BODY, Body, Replace, SavedFighter, Upload
-from buckler.web.documents import Corrected, Imported, Listed, LogLine, Preview, Started, State
 from buckler.web.failures import Json, Refusal, refusals
 from buckler.web.forms import FightForm, fight_form
 
@@ -110,6 +110,43 @@ class Correction(Change):
     typed: bool = Field(False, description="A person typed `faces`: two readings are refused.")
 
 
+class Listed(Closed):
+    id: str
+    title: str
+    rules: str
+    round: int
+    steps: int
+    over: bool
+    winner: str | None
+    updated: Annotated[str, Field(description="When it was last played: ISO 8601, in UTC.")]
+    rules_label: str
+    copy: Annotated[
+        int | None, Field(description="2 for the second copy of one encounter, and so on.")
+    ]
+
+
+class Corrected(State):
+    dropped: Annotated[list[str], Field(description="The later steps that could not be kept.")]
+    reasons: Annotated[list[str], Field(description="Why, for each of them.")]
+
+
+class Started(State):
+    warnings: Annotated[
+        list[str], Field(description="What is legal in the file, but probably not meant.")
+    ]
+
+
+class Original(Closed):
+    id: str
+    title: str
+
+
+class Imported(State):
+    copy_of: Annotated[
+        Original | None, Field(description="The earlier copy, if it was here already.")
+    ]
+
+
 def _titled(fight: Fight) -> Fight:
     """With no file's name to go by, a fight that states no title is called after its sides."""
     sides = " against ".join(fight.sides)[: limits.NAME_LENGTH].strip()
@@ -130,10 +167,10 @@ def _state(encounter: Encounter) -> Json:
     return Json(encounter.document())
 
 
-@router.get("")
-def list_encounters(store: Saved) -> list[Listed]:
+@router.get("", response_model=list[Listed])
+def list_encounters(store: Saved) -> list[Document]:
     """Every encounter, the last played first."""
-    return [Listed(**summary._asdict()) for summary in store.list()]
+    return [summary._asdict() for summary in store.list()]
 
 
 @router.post("", status_code=201, response_model=Started)
@@ -273,15 +310,15 @@ def correct(store: Saved, id: str, body: Correction) -> Json:
     )
 
 
-@router.get("/{id}/log")
+@router.get("/{id}/log", response_model=list[LogLine])
 def get_log(
     store: Saved,
     id: str,
     before: Annotated[int | None, Query(ge=0, le=_MOST)] = None,
     steps: Annotated[int, Query(ge=1, le=10_000)] = 200,
-) -> list[LogLine]:
+) -> list[Document]:
     """The lines of the last `steps` steps, or of those `before` a step, oldest first."""
-    return [LogLine(**line._asdict()) for line in store.open(id).log(before=before, steps=steps)]
+    return [line._asdict() for line in store.open(id).log(before=before, steps=steps)]
 
 
 @router.get("/{id}/form")

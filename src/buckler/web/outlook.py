@@ -1,19 +1,37 @@
 """The chance of winning from here, worked out in other processes."""
 
 import asyncio
-from typing import Any
+from typing import Annotated, Any, Literal, NotRequired
 
 from fastapi import APIRouter, Request
+from pydantic import Field
 
 from buckler import limits
 from buckler.engine.schema import Document
 from buckler.table import Encounter
-from buckler.web.documents import Outlook
+from buckler.table.schema import Closed
 from buckler.web.encounters import Saved
 from buckler.web.failures import Json, refusals
 from buckler.web.worker import Workers, while_wanted
 
 router = APIRouter(tags=["encounters"], responses=refusals(404, 422, 503))
+
+
+class Outlook(Closed):
+    revision: Annotated[int, Field(description="The revision that it is for.")]
+    method: Literal["exact", "sample"]
+    win: dict[str, float]
+    fights: int | None
+    seed: int | None
+    interval: Annotated[dict[str, tuple[float, float]], Field(description="At 95%, for a sample.")]
+    choices: Annotated[
+        dict[str, dict[str, float]], Field(description="Each option's `win` and `score`.")
+    ]
+    best: str | None
+    close: Annotated[
+        bool, Field(description="Whether a sample cannot tell the top two choices apart.")
+    ]
+    note: NotRequired[Annotated[str | None, Field(description="What was left out, if anything.")]]
 
 
 class Outlooks:

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 from buckler import limits
 from buckler.errors import IllegalError
 from buckler.table import Encounter, StaleError, Store
+from buckler.table.schema import PlayerView
 from buckler.web import access
 from buckler.web.access import Link
 from buckler.web.building import Body
-from buckler.web.documents import PlayerView
 from buckler.web.encounters import FOLLOW, Named, Saved, Seen, Step
 from buckler.web.failures import Json, refusals
 from buckler.web.guards import PLAYER_PATH
