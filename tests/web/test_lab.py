@@ -129,6 +129,9 @@ def test_faults_come_with_their_fields_and_the_editors_stay(server):
     paths = [problem["path"] for problem in checked["draft"]["problems"]]
     assert sorted(paths) == [["options", "parry_dx"], ["weapons", "mace", "damage"]]
     assert checked["matrix"]["rows"]["S"] == list(load_rules("tft-block").matrix.S)
+    assert checked["matrix"]["help"][0].startswith("A row is the attacker's roll")
+    assert {"miss", "break"} < set(checked["matrix"]["outcomes"])
+    assert ask(server, "check", fields=fields | {"rules": "tft"})["matrix"] is None
     assert not checked["rules_file"]
     for route, more in (("result", {}), ("tournaments", {}), ("rules", {"name": "faulty"})):
         assert len(ask(server, route, 422, fields=fields, **more)["problems"]) == 2

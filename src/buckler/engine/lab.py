@@ -1,6 +1,6 @@
-"""A game's part of the designer's lab: its starting builds, and how its best play is charted."""
+"""A game's part of the designer's lab: its matrix, starting builds and charts of best play."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -23,6 +23,17 @@ class Layout(NamedTuple):
     words: Mapping[str, str]
 
 
+class Matrix(NamedTuple):
+    """A table of outcomes, as the card prints it and the lab edits it.
+
+    `rows` go by the attacker's level, and a cell can be any of `outcomes`.
+    """
+
+    rows: Mapping[str, Sequence[str]]
+    outcomes: Sequence[str]
+    legend: str
+
+
 Builds = Literal["default", "all"]
 
 
@@ -41,6 +52,10 @@ class Lab(Part):
         """Every tactics but `best`."""
         words = get_args(self._game.schema.Fighter.model_fields["tactics"].annotation)
         return tuple(word for word in words if word != "best")
+
+    def matrix(self, rules: Any, /) -> Matrix | None:
+        """The matrix that these rules play by, if any."""
+        return None
 
     def builds(self, rules: Any, points: int, which: Builds, charge: bool, /) -> Iterator[Any]:
         """The starting fighters, each his own side."""

@@ -89,7 +89,7 @@ class Scene:
 
     def view(self, seat: Seat) -> schema.View:
         """The fields that every view has, as far as one in this seat may see them."""
-        moment, fight, state = self.moment, self.moment.fight, self.moment.state
+        fight, state = self.moment.fight, self.moment.state
         return {
             "id": self.head.id,
             "revision": self.head.revision,

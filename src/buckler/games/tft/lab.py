@@ -1,14 +1,16 @@
-"""TFT's starting builds, and how its best play is charted."""
+"""TFT's matrix and starting builds, and how its best play is charted."""
 
 from collections.abc import Iterator
 from itertools import product
+from typing import get_args
 
 from buckler import limits
-from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Situation
+from buckler.engine.lab import FOE_HEALTH, HEALTH, Builds, Layout, Matrix, Situation
 from buckler.errors import IllegalError
 from buckler.games.tft.body import weapon_name
 from buckler.games.tft.combatant import Combatant
-from buckler.games.tft.schema import NONE, Fighter, Rules, Weapon, equip, faults
+from buckler.games.tft.exchange import Level
+from buckler.games.tft.schema import NONE, Fighter, Outcome, Rules, Weapon, equip, faults
 from buckler.words import quoted
 
 SHEET = ("st", "dx", "weapon", "shield", "armor")
@@ -30,6 +32,14 @@ LAYOUT = Layout(
 )
 
 _LEAST = 8
+
+
+def matrix(rules: Rules) -> Matrix | None:
+    if rules.defense != "matrix":
+        return None
+    levels = ", ".join(f"{level.short} {level.words}" for level in Level)
+    legend = f"A row is the attacker's roll, a column the defender's: {levels}."
+    return Matrix(dict(rules.matrix), get_args(Outcome), legend)
 
 
 def builds(rules: Rules, points: int, which: Builds, charge: bool) -> Iterator[Fighter]:

@@ -1,14 +1,12 @@
 """What the lab's editors show: the base's matrix and gear, and what is wrong with the edits."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
 from buckler import limits
 from buckler.engine.schema import BaseFighter, BaseRules, Document, Fight
 from buckler.errors import IllegalError
-from buckler.files.json_schema import model_schema
 from buckler.files.rules import dump
 from buckler.files.writing import differences, fight_document, rules_text
 from buckler.games import game_of
@@ -22,8 +20,10 @@ _SWEPT_FIGHTERS = 12
 
 
 class MatrixForm(BaseModel):
-    rows: dict[str, list[str]] = Field(description="The base's cells, by the attacker's level.")
-    outcomes: list[str]
+    rows: Mapping[str, Sequence[str]] = Field(
+        description="The base's cells, by the attacker's level."
+    )
+    outcomes: Sequence[str]
     help: list[str]
 
 
@@ -61,7 +61,9 @@ def editors(fields: Document, opened: Document | None) -> Bench:
     if draft.form is None:
         return Bench(draft=draft)
     base = rules_in(fields)[0]
-    found = Bench(draft=draft, matrix=_matrix(base), gear=_gear(base), has_builds=_has_builds(base))
+    found = Bench(draft=draft, gear=_gear(base), has_builds=_has_builds(base))
+    if matrix := game_of(base).lab.matrix(base):
+        found.matrix = MatrixForm(rows=matrix.rows, outcomes=matrix.outcomes, help=[matrix.legend])
     if draft.fields and not draft.problems:
         fight = fight_from(draft.fields)
         found.variables = _variables(fight, draft.fields, draft.form, found.gear)
@@ -78,21 +80,6 @@ def described(fight: Fight, description: str = "") -> BaseRules:
     implied = f"{base.name} with its {listed(changed)} changed." if changed else base.description
     copy: BaseRules = rules.model_copy(update={"description": description or implied})
     return copy
-
-
-def _matrix(rules: BaseRules) -> MatrixForm | None:
-    rows = dump(rules).get("matrix")
-    if not rows or game_of(rules).schema.idle(rules, ["matrix"]):
-        return None
-    sections = game_of(rules).card.sections(rules)
-    said = next((it.lines for it in sections if [row[0] for row in it.rows] == list(rows)), [])
-    return MatrixForm(rows=rows, outcomes=_outcomes(type(rules)), help=list(said[:1]))
-
-
-@cache
-def _outcomes(model: type[BaseRules]) -> list[str]:
-    row, *_ = model_schema(model)["properties"]["matrix"]["properties"].values()
-    return list(row["items"]["enum"])
 
 
 def _gear(rules: BaseRules) -> list[GearForm]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from buckler.dice import Dice, Throw
 from buckler.engine.card import Section, other_fields, signed, spans
-from buckler.games.tft import combatant
+from buckler.engine.lab import Matrix
+from buckler.games.tft import combatant, lab
 from buckler.games.tft.exchange import (
     FOUR_DICE,
     THREE_DICE,
     Grading,
-    Level,
     StockRoll,
     procedure,
 )
@@ -61,8 +61,8 @@ def usual_odds(rules: Rules) -> dict[str, range]:
 
 def sections(rules: Rules) -> list[Section]:
     parts = [Section("One attack", list(_attack(rules)))]
-    if rules.defense == "matrix":
-        parts.append(_matrix(rules))
+    if matrix := lab.matrix(rules):
+        parts.append(_matrix(rules, matrix))
     if rules.dice == "1d100":
         return parts
     if rules.defense != "matrix" or rules.options.no_block == "stock":
@@ -107,19 +107,14 @@ def _attack(rules: Rules) -> Iterator[str]:
         yield f"If he cannot block, {otherwise[options.no_block]}."
 
 
-def _matrix(rules: Rules) -> Section:
+def _matrix(rules: Rules, matrix: Matrix) -> Section:
     spared = "Natural" if rules.options.ranged_fumbles else "Natural and ranged"
     return Section(
         "The matrix",
-        [
-            "A row is the attacker's roll, a column the defender's: "
-            + ", ".join(f"{level.short} {level.words}" for level in Level)
-            + ".",
-            f"{spared} weapons take drop and break as block.",
-        ],
-        ["Attacker", *(level.short for level in Level)],
-        [[level.short, *procedure(rules).matrix[level]] for level in Level],
-        labels=1 + len(Level),
+        [matrix.legend, f"{spared} weapons take drop and break as block."],
+        ["Attacker", *matrix.rows],
+        [[level, *row] for level, row in matrix.rows.items()],
+        labels=1 + len(matrix.rows),
     )
 
 
