@@ -109,7 +109,7 @@ def exact_analysis(fight: Fight, solver: Solver) -> Analysis:
         mean_rolls=means[1],
         mean_drops=means[2],
         mean_breaks=means[3],
-        ends_in=tuple(np.trim_zeros(flow.by_round, "b").tolist()),
+        ends_in=tuple(flow.by_round[: flow.by_round.nonzero()[0].max(initial=-1) + 1].tolist()),
         notes=(too_long,) if ended and p90 is None else (),
     )
 

@@ -103,7 +103,7 @@ def _entrants(
 
 def _rounds(state: State) -> tuple[tuple[Stage, ...], Array]:
     """The stages to come, and the stage and period of each round until all are alike."""
-    by_round = periods.period_by_round(state).tolist()
+    by_round = periods.period_by_round(state).tolist() if state.modifiers else [0]
     count = max(len(by_round), state.fight.approach + 3 - state.round)
     stages = [stage_in(state.fight, state.round + later) for later in range(count)]
     rounds = [(it, by_round[min(later, len(by_round) - 1)]) for later, it in enumerate(stages)]

@@ -160,7 +160,9 @@ def _push(ladder: Ladder, work: Flowing, row: Array, number: int, first: int, se
         edge = ladder.edges[index]
         left = health - edge.damage
         if left <= 0:
-            add_share(work.store[stored_at(ladder, move.victim, first, 0) + move.fatal], row, edge.tail)
+            add_share(
+                work.store[stored_at(ladder, move.victim, first, 0) + move.fatal], row, edge.tail
+            )
             break
         slot = edge.to if left > ladder.weak else edge.to_weak
         add_share(work.store[stored_at(ladder, move.victim, first, left) + slot], row, edge.chance)
