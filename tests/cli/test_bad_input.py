@@ -54,7 +54,7 @@ def test_rules_that_extend_themselves(buckler, write, command):
     ],
 )
 def test_outputs_are_checked_before_the_work(buckler, monkeypatch, flags, cause):
-    monkeypatch.setattr("buckler.cli.work.work", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr("buckler.cli.fights.work", lambda *_: pytest.fail("the work began"))
     os.mkdir("folder.csv")
     assert cause in buckler.refuses(f"analyze duel {flags}")
     assert os.listdir() == ["folder.csv"]

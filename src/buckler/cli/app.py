@@ -1,31 +1,33 @@
 """The list of commands, and the one place where errors become messages and exit statuses."""
 
 import sys
-from importlib import import_module
-from typing import Annotated
+from collections.abc import Callable, Iterable
+from dataclasses import fields, is_dataclass
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any
 
 import typer
 
+from buckler.cli import encounters, export, fights, play, rules, serve, studies
 from buckler.cli.repeats import check_repeats
 from buckler.cli.streams import guarded_streams
 from buckler.errors import BucklerError
 from buckler.words import printable
 
-# A module of this package for each command, with a function `command` or a Typer `group`.
 # These import only what their options need, so that start-up stays quick.
-COMMANDS = (
-    "odds",
-    "analyze",
-    "compare",
-    "sweep",
-    "tournament",
-    "advise",
-    "play",
-    "encounters",
-    "serve",
-    "export",
-    "rules",
-)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "odds": fights.odds,
+    "analyze": fights.analyze,
+    "compare": fights.compare,
+    "sweep": studies.sweep,
+    "tournament": studies.tournament,
+    "advise": studies.advise,
+    "play": play.command,
+    "encounters": encounters.group,
+    "serve": serve.command,
+    "export": export.group,
+    "rules": rules.group,
+}
 
 _WELCOME = """\
 buckler: exact odds and a referee's table for combat with active defense.
@@ -64,7 +66,25 @@ def _welcome(
         print(_WELCOME)
 
 
-def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def _with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer needs it: with a flag for each field of an argument's dataclass."""
+    groups, flags = dict[str, Any](), list[Parameter]()
+    for name, it in signature(command).parameters.items():
+        if is_dataclass(it.annotation):
+            groups[name] = it.annotation
+        flags += signature(groups[name]).parameters.values() if name in groups else [it]
+
+    def flat(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    keywords = [it.replace(kind=it.KEYWORD_ONLY) for it in flags]
+    flat.__signature__ = Signature(keywords)  # type: ignore[attr-defined]
+    return flat
+
+
+def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="buckler",
         rich_markup_mode=None,
@@ -73,11 +93,10 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_welcome)
     for name in names:
-        module = import_module(f"buckler.cli.{name}")
-        if hasattr(module, "group"):
-            app.add_typer(module.group, name=name)
+        if isinstance(command := COMMANDS[name], typer.Typer):
+            app.add_typer(command, name=name)
         else:
-            app.command(name)(module.command)
+            app.command(name, help=command.__doc__)(_with_flags(command))
     return app
 
 

@@ -2,28 +2,33 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from buckler.cli.play import complete_encounter, open_encounter
-from buckler.cli.shared import (
-    JsonOption,
-    OptionalFight,
-    OptionsOption,
-    RulesOption,
-    SeedOption,
-    parse_options,
-    print_json,
-    warn,
-)
+import buckler
+from buckler.cli import shared
+from buckler.cli.saving import save, save_output, writable
+from buckler.cli.shared import JsonOption, print_json
 from buckler.errors import IllegalError
 from buckler.words import printable
 
-if TYPE_CHECKING:
-    from buckler.table import Encounter, Store
-
 group = typer.Typer(rich_markup_mode=None)
+
+
+def open_encounter(store: "buckler.Store", id: str) -> "buckler.Encounter":
+    """The encounter that the command line names: `last` is the one last played."""
+    last = id.lower() == "last" and next((each.id for each in store.list()), None)
+    return store.open(last or id)
+
+
+def complete_encounter(incomplete: str) -> list[str]:
+    try:
+        with buckler.Store() as store:
+            return [each.id for each in store.list() if each.id.startswith(incomplete)]
+    except buckler.StorageError:
+        return []
+
 
 IdArgument = Annotated[
     str,
@@ -31,7 +36,6 @@ IdArgument = Annotated[
         metavar="ID",
         help='An encounter\'s id, or "last" for the one last played.',
         autocompletion=complete_encounter,
-        show_default=False,
     ),
 ]
 
@@ -45,10 +49,7 @@ def _encounters(context: typer.Context, json: JsonOption = False) -> None:
       buckler encounters
       buckler encounters export last bridge.json
     """
-    if context.invoked_subcommand is None:
-        list_(json)
-    elif json:
-        raise IllegalError(f"put --json after {context.invoked_subcommand}")
+    shared.list_by_default(context, json, list_)
 
 
 @group.command("list")
@@ -63,7 +64,7 @@ def list_(json: JsonOption = False) -> None:
 
     from buckler.cli.play.screen import columns, say
 
-    with _store() as store:
+    with buckler.Store() as store:
         summaries = store.list()
     if json:
         return print_json({"encounters": [each._asdict() for each in summaries]})
@@ -86,7 +87,7 @@ def log(id: IdArgument, json: JsonOption = False) -> None:
     """
     from buckler.cli.play.screen import say
 
-    with _store() as store:
+    with buckler.Store() as store:
         lines = open_encounter(store, id).log()
     if json:
         return print_json({"log": [line._asdict() for line in lines]})
@@ -96,7 +97,7 @@ def log(id: IdArgument, json: JsonOption = False) -> None:
 @group.command()
 def rename(
     id: IdArgument,
-    title: Annotated[str, typer.Argument(help="Its new title.", show_default=False)],
+    title: Annotated[str, typer.Argument(help="Its new title.")],
     json: JsonOption = False,
 ) -> None:
     """Give an encounter another title.
@@ -105,7 +106,7 @@ def rename(
     Example:
       buckler encounters rename last "The bridge"
     """
-    with _store() as store:
+    with buckler.Store() as store:
         encounter = open_encounter(store, id)
         store.rename(encounter.id, title)
         _report("Renamed", encounter.id, encounter.title, json)
@@ -123,7 +124,7 @@ def delete(
     Example:
       buckler encounters delete k3f9wd
     """
-    with _store() as store:
+    with buckler.Store() as store:
         encounter = open_encounter(store, id)
         title = encounter.title
         asking = not force and _can_ask(json)
@@ -136,9 +137,7 @@ def delete(
 @group.command()
 def export(
     id: IdArgument,
-    file: Annotated[
-        Path | None, typer.Argument(help="Default: standard output.", show_default=False)
-    ] = None,
+    file: Annotated[Path | None, typer.Argument(help="Default: standard output.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that exists.")] = False,
     json: JsonOption = False,
 ) -> None:
@@ -148,9 +147,7 @@ def export(
     Example:
       buckler encounters export last bridge.json
     """
-    from buckler.cli.saving import save, save_output, writable
-
-    with _store() as store:
+    with buckler.Store() as store:
         encounter = open_encounter(store, id)
         text, title = store.export(encounter.id), encounter.title
     if file is None:
@@ -165,13 +162,12 @@ def export(
 
 @group.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="An exported encounter.", show_default=False)],
+    file: Annotated[Path, typer.Argument(help="An exported encounter.")],
     copy: Annotated[
         bool | None,
         typer.Option(
             "--copy/--no-copy",
             help="Whether to import one that is here already. Default: ask; in a script, do.",
-            show_default=False,
         ),
     ] = None,
     json: JsonOption = False,
@@ -188,7 +184,7 @@ def import_(
 
     content = read_bytes(file, limits.ENCOUNTER_BYTES)
     ask = copy is None and _can_ask(json)
-    with _store() as store:
+    with buckler.Store() as store:
         try:
             encounter = store.import_(content, str(file), copy=not ask and copy is not False)
         except CopyError as error:
@@ -207,12 +203,10 @@ def import_(
 @group.command()
 def again(
     id: IdArgument,
-    fight: OptionalFight = None,
+    fight: shared.OptionalFight = None,
     carry: Annotated[
         bool | None,
-        typer.Option(
-            "--carry/--fresh", help="Whether wounds and wear carry over.", show_default=False
-        ),
+        typer.Option("--carry/--fresh", help="Whether wounds and wear carry over."),
     ] = None,
     side: Annotated[
         list[str] | None,
@@ -232,12 +226,11 @@ def again(
         typer.Option(
             "--keep-rules/--file-rules",
             help="The last fight's rules, or FIGHT's. Default: keep house rules.",
-            show_default=False,
         ),
     ] = None,
-    seed: SeedOption = None,
-    rules: RulesOption = None,
-    options: OptionsOption = None,
+    seed: shared.SeedOption = None,
+    rules: shared.RulesOption = None,
+    options: shared.OptionsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Start a second fight for the survivors. The first encounter is not changed.
@@ -257,11 +250,13 @@ def again(
         raise IllegalError("--rules, --option and --file-rules need a FIGHT to apply to")
     if keep_rules and (rules or options):
         raise IllegalError("--keep-rules leaves no place for --rules or --option")
-    with _store() as store:
+    with buckler.Store() as store:
         first, foes = open_encounter(store, id), None
         if fight is not None:
-            foes = load_foes(fight, first.fight.rules, rules=rules, options=parse_options(options))
-            warn(*foes.warnings)
+            foes = load_foes(
+                fight, first.fight.rules, rules=rules, options=shared.parse_options(options)
+            )
+            shared.warn(*foes.warnings)
         files = keep_rules is False or rules or options
         second = store.again(
             first.id,
@@ -280,29 +275,20 @@ def again(
         _report_new("Started", second, json, lineup + told, notes=told)
 
 
-def _store() -> "Store":
-    from buckler.table import Store
-
-    return Store()
-
-
 def _can_ask(json: bool) -> bool:
     return not json and sys.stdin is not None and sys.stdin.isatty()
 
 
-def _report(done: str, id: str, title: str, json: bool) -> None:
+def _report(done: str, id: str, title: str, json: bool, *lines: str, **fields: object) -> None:
     if json:
-        return print_json({"id": id, "title": title})
-    print(f"{done} {id}: {printable(title)}")
+        return print_json({"id": id, "title": title, **fields})
+    print(*map(printable, [f"{done} {id}: {title}", *lines]), sep="\n")
 
 
 def _report_new(
-    done: str, encounter: "Encounter", json: bool, told: list[str], **fields: object
+    done: str, new: "buckler.Encounter", json: bool, told: list[str], **fields: object
 ) -> None:
-    if json:
-        return print_json({"id": encounter.id, "title": encounter.title, **fields})
-    _report(done, encounter.id, encounter.title, json)
-    print(*(f"  {printable(line)}" for line in told), _resuming(encounter.id), sep="\n")
+    _report(done, new.id, new.title, json, *(f"  {it}" for it in told), _resuming(new.id), **fields)
 
 
 def _called(id: str, title: str) -> str:

@@ -1,16 +1,18 @@
 """`buckler export`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buckler.cli.asking import DefendOption, RangedOption, UsualRules, open_rules_and_base
+import buckler
+from buckler.cli import shared
+from buckler.cli.encounters import open_encounter
 from buckler.cli.saving import Inputs, save_output, writable
-from buckler.cli.shared import JsonOption, OptionalFight, OptionsOption, open_fight, print_json
+from buckler.cli.shared import JsonOption, OptionalFight, OptionsOption, UsualRules, print_json
 from buckler.errors import IllegalError
+from buckler.shown import Format
 from buckler.words import quoted
 
 if TYPE_CHECKING:
@@ -31,19 +33,12 @@ group = typer.Typer(
 )
 
 
-class Format(StrEnum):
-    html = "html"
-    markdown = "markdown"
-    bbcode = "bbcode"
-    text = "text"
-
-
-_SUFFIXES = {
-    ".html": Format.html,
-    ".htm": Format.html,
-    ".md": Format.markdown,
-    ".bbcode": Format.bbcode,
-    ".txt": Format.text,
+_SUFFIXES: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".bbcode": "bbcode",
+    ".txt": "text",
 }
 
 FormatOption = Annotated[
@@ -72,11 +67,9 @@ def card(
       buckler export card --rules tft-block -o card.html
       buckler export card wolves --format bbcode
     """
-    from buckler.reports.card import rules_card
-
     loaded = _in_force(fight, rules, option)
-    chosen = format or _format_of(output, Format.html)
-    _deliver(rules_card(loaded, chosen.value), chosen.value, output, json, [fight, rules])
+    chosen = format or _format_of(output, "html")
+    _deliver(buckler.rules_card(loaded, chosen), chosen, output, json, [fight, rules])
 
 
 @group.command()
@@ -94,14 +87,10 @@ def log(
     Example:
       buckler export log k3f9 --format markdown
     """
-    from buckler.cli.play import open_encounter
-    from buckler.reports.log import log_text
-    from buckler.table import Store
-
-    chosen = format or _format_of(output, Format.text)
-    with Store() as store:
-        text = log_text(open_encounter(store, id), chosen.value)
-        _deliver(text, chosen.value, output, json, [store.path])
+    chosen = format or _format_of(output, "text")
+    with buckler.Store() as store:
+        text = buckler.log_text(open_encounter(store, id), chosen)
+        _deliver(text, chosen, output, json, [store.path])
 
 
 @group.command()
@@ -114,8 +103,8 @@ def anydice(
         typer.Option("--defense", "--defence", metavar="N", help="Defense DX, or Target."),
     ] = None,
     damage: Annotated[int | None, typer.Option(metavar="N", help="Iconoclast: the blow.")] = None,
-    ranged: RangedOption = False,
-    defend: DefendOption = False,
+    ranged: shared.RangedOption = False,
+    defend: shared.DefendOption = False,
     output: FileOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -129,15 +118,13 @@ def anydice(
       buckler export anydice --rules iconoclast --damage 20 --defense 30
     """
     from buckler.games import game_of
-    from buckler.reports.card import anydice_program
 
     loaded = _in_force(None, rules, option)
     if attack is None and defense is None and damage is None:
-        usual = {
-            name: it[len(it) // 2] for name, it in game_of(loaded).card.usual_odds(loaded).items()
-        }
+        ranges = game_of(loaded).card.usual_odds(loaded)
+        usual = {name: values[len(values) // 2] for name, values in ranges.items()}
         attack, defense, damage = map(usual.get, ("attack", "defense", "damage"))
-    program = anydice_program(
+    program = buckler.anydice_program(
         loaded, attack=attack, defense=defense, damage=damage, ranged=ranged, defend=defend
     )
     _deliver(program, "anydice", output, json, [rules])
@@ -148,8 +135,8 @@ def _in_force(fight: str | None, rules: str | None, options: list[str] | None) -
     from buckler.reports.repeat import base_rules
 
     if fight is None:
-        return relabelled(*open_rules_and_base(rules, options))
-    loaded = open_fight(fight, rules, options)
+        return relabelled(*shared.open_rules(rules, options))
+    loaded = shared.open_fight(fight, rules, options)
     return relabelled(loaded.rules, base_rules(loaded))
 
 

@@ -2,69 +2,57 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from enum import StrEnum
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from buckler.cli.saving import Inputs, save_output, writable
-from buckler.cli.shared import print_json, warn
+from buckler.cli.shared import JsonOption, print_json, warn
 from buckler.errors import BucklerError, IllegalError
+from buckler.shown import Shown
 
 if TYPE_CHECKING:
     from buckler.reports.document import Report
-    from buckler.shown import Shown
 
 
-class PostFormat(StrEnum):
-    markdown = "markdown"
-    bbcode = "bbcode"
-    text = "text"
-
-
-FormatOption = Annotated[
-    PostFormat | None,
-    typer.Option(
-        "--format", case_sensitive=False, help="Print for a forum, with what it takes to repeat it."
-    ),
-]
-ChartOption = Annotated[
-    Path | None, typer.Option("--chart", metavar="FILE", help="Save a chart, as .svg or .png.")
-]
-ReportOption = Annotated[
-    Path | None,
-    typer.Option("--report", metavar="FILE.html", help="Save a page that works offline."),
-]
-CsvOption = Annotated[
-    Path | None, typer.Option("--csv", metavar="FILE.csv", help="Save the rows for a spreadsheet.")
-]
-
-
+@dataclass
 class Output:
     """The output flags of one command. Making it checks them, before any long work."""
 
-    def __init__(
-        self,
-        json: bool,
-        format: PostFormat | None,
-        chart: Path | None,
-        report: Path | None,
-        csv: Path | None,
-        inputs: Inputs = (),
-    ) -> None:
-        if json and format:
-            raise IllegalError("--json and --format both say what to print; give one of them")
-        self._json, self._format = json, format
-        self._chart = chart and writable("--chart", chart, (".svg", ".png"), inputs)
-        self._report = report and writable("--report", report, (".html", ".htm"), inputs)
-        self._csv = csv and writable("--csv", csv, (".csv",), inputs)
+    json: JsonOption = False
+    format: Annotated[
+        Literal["markdown", "bbcode", "text"] | None,
+        typer.Option(
+            case_sensitive=False, help="Print for a forum, with what it takes to repeat it."
+        ),
+    ] = None
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a chart, as .svg or .png.")
+    ] = None
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Save a page that works offline.")
+    ] = None
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Save the rows for a spreadsheet.")
+    ] = None
 
-    def show(self, result: "Shown") -> None:
+    def __post_init__(self) -> None:
+        if self.json and self.format:
+            raise IllegalError("--json and --format both say what to print; give one of them")
+        self.check_files()
+
+    def check_files(self, inputs: Inputs = ()) -> None:
+        self.chart = self.chart and writable("--chart", self.chart, (".svg", ".png"), inputs)
+        self.report = self.report and writable("--report", self.report, (".html", ".htm"), inputs)
+        self.csv = self.csv and writable("--csv", self.csv, (".csv",), inputs)
+
+    def show(self, result: Shown) -> None:
         from buckler.reports.results import report_of
 
-        for_people = not self._json or self._chart or self._report
-        report = report_of(result) if for_people else None
+        needed = self.chart or self.report or not (self.json or self.format)
+        report = report_of(result) if needed else None
         # Files go first, since a pipe may close; but one that fails must not cost the rest.
         saved, failures = list[str](), list[str]()
         for path, content in self._files(result, report):
@@ -80,31 +68,29 @@ class Output:
         if failures:
             raise BucklerError("\n".join(failures))
 
-    def _print(self, result: "Shown", report: "Report | None") -> None:
-        if self._json or report is None:
+    def _print(self, result: Shown, report: "Report | None") -> None:
+        if self.json:
             print_json(result.to_json())
-        elif self._format:
-            from buckler.reports.formats import render
-
-            print(render(report, self._format.value), end="", flush=True)
-        else:
+        elif self.format:
+            print(result.to_text(self.format), end="", flush=True)
+        elif report:
             from buckler.reports.formats.terminal import show
 
             show(report)
 
     def _files(
-        self, result: "Shown", report: "Report | None"
+        self, result: Shown, report: "Report | None"
     ) -> Iterator[tuple[Path, Callable[[], bytes]]]:
-        if self._csv:
+        if self.csv:
             from buckler.reports.formats.spreadsheet import csv_text
 
-            yield self._csv, lambda: csv_text(result.rows()).encode("utf-8-sig")
-        if self._report and report:
+            yield self.csv, lambda: csv_text(result.rows()).encode("utf-8-sig")
+        if self.report and report:
             from buckler.reports.formats.html import page
 
-            yield self._report, lambda: page(report, lambda it: warn(f"--report: {it}")).encode()
-        if self._chart and report and (chart := report.chart):
+            yield self.report, lambda: page(report, lambda it: warn(f"--report: {it}")).encode()
+        if self.chart and report and (chart := report.chart):
             from buckler.reports.formats.charts import png, svg
 
-            is_png = self._chart.suffix.lower() == ".png"
-            yield self._chart, lambda: png(chart) if is_png else svg(chart).encode()
+            is_png = self.chart.suffix.lower() == ".png"
+            yield self.chart, lambda: png(chart) if is_png else svg(chart).encode()

@@ -1,24 +1,20 @@
 """`buckler rules`."""
 
 import os
-from enum import StrEnum
+from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from buckler.cli.asking import USUAL_RULES, open_rules
+import buckler
+from buckler.cli import shared
 from buckler.cli.saving import save
 from buckler.cli.shared import JsonOption, OptionsOption, complete_rules, print_json
 from buckler.errors import IllegalError
 from buckler.words import find, printable
 
 group = typer.Typer()
-
-
-class FileKind(StrEnum):
-    fight = "fight"
-    rules = "rules"
 
 
 @group.callback(invoke_without_command=True)
@@ -31,10 +27,7 @@ def rules(context: typer.Context, json: JsonOption = False) -> None:
       buckler rules show tft-block
       buckler rules new house.toml
     """
-    if context.invoked_subcommand is None:
-        listing(json)
-    elif json:
-        raise IllegalError(f"put --json after {context.invoked_subcommand}")
+    shared.list_by_default(context, json, listing)
 
 
 @group.command("list")
@@ -70,17 +63,16 @@ def show(
       buckler rules show tft-block
       buckler rules show house.toml --toml
     """
-    from buckler.files.writing import rules_text
     from buckler.reports.formats import terminal
     from buckler.reports.rules import rules_report
 
     if toml and json:
         raise IllegalError("--json and --toml both say what to print; give one of them")
-    loaded = open_rules(name, option)
+    loaded = shared.open_rules(name, option)[0]
     if json:
         print_json(loaded.model_dump(mode="json"))
     elif toml:
-        print(rules_text(loaded, whole=True), end="", flush=True)
+        print(buckler.rules_text(loaded, whole=True), end="", flush=True)
     else:
         terminal.show(rules_report(loaded))
 
@@ -93,14 +85,8 @@ def new(
     ] = False,
     base: Annotated[
         str,
-        typer.Option(
-            "--extends",
-            "--rules",
-            metavar="NAME_OR_PATH",
-            help="The rules that it extends, or that the fight is under.",
-            autocompletion=complete_rules,
-        ),
-    ] = USUAL_RULES,
+        shared.rules_flag("The rules that it extends, or that the fight is under.", "--extends"),
+    ] = shared.USUAL_RULES,
     json: JsonOption = False,
 ) -> None:
     """Start a commented rules file or fight file of your own.
@@ -110,14 +96,13 @@ def new(
       buckler rules new house.toml --extends tft-simple-block
       buckler rules new fight.toml --fight --rules iconoclast
     """
-    from buckler.files.starters import fight_starter, rules_starter
     from buckler.reports.repeat import command_line
 
     file = Path(os.path.expanduser(file))
     if not file.suffix and not os.path.isdir(file):
         file = file.with_suffix(".toml")
-    text = (fight_starter if fight else rules_starter)(_seen_from(file, base), file.parent)
-    save(file, text.encode(), overwrite=False)
+    starter = buckler.fight_starter if fight else buckler.rules_starter
+    save(file, starter(_seen_from(file, base), file.parent).encode(), overwrite=False)
     if json:
         return print_json({"file": str(file), "kind": "fight" if fight else "rules"})
     step = command_line(["analyze", file] if fight else ["rules", "show", file])
@@ -126,7 +111,8 @@ def new(
 
 @group.command()
 def schema(
-    kind: Annotated[FileKind, typer.Argument(case_sensitive=False)], json: JsonOption = False
+    kind: Annotated[Literal["fight", "rules"], typer.Argument(case_sensitive=False)],
+    json: JsonOption = False,
 ) -> None:
     """The JSON Schema of a fight file or a rules file, for an editor.
 
@@ -134,11 +120,7 @@ def schema(
     Example:
       buckler rules schema fight > fight.schema.json
     """
-    from json import dumps
-
-    from buckler.files.json_schema import fight_schema, rules_schema
-
-    document = fight_schema() if kind is FileKind.fight else rules_schema()
+    document = buckler.fight_schema() if kind == "fight" else buckler.rules_schema()
     print(dumps(document, indent=None if json else 2), flush=True)
 
 

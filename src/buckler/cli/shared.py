@@ -2,22 +2,19 @@
 
 import json
 import sys
-from enum import StrEnum
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from buckler.errors import UnreadableError
+import buckler
+from buckler.errors import IllegalError, UnreadableError
 from buckler.words import fold, printable, quoted
 
 if TYPE_CHECKING:
-    from buckler.engine.schema import Fight
+    from buckler.engine.schema import BaseRules
 
-
-class MethodName(StrEnum):
-    auto = "auto"
-    exact = "exact"
-    sample = "sample"
+USUAL_RULES = "tft-block"
 
 
 def _complete(names: list[str], typed: str) -> list[str]:
@@ -34,48 +31,35 @@ def complete_fight(incomplete: str) -> list[str]:
 
 
 def complete_rules(incomplete: str) -> list[str]:
-    from buckler.files.rules import rules_names
+    return _complete(buckler.rules_names(), incomplete)
 
-    return _complete(rules_names(), incomplete)
+
+def rules_flag(help: str, *other_names: str) -> Any:
+    names = (*other_names, "--rules")
+    return typer.Option(*names, metavar="NAME_OR_PATH", help=help, autocompletion=complete_rules)
 
 
 _FIGHT = typer.Argument(
     metavar="FIGHT",
     help="A fight file, or an example's name (see: buckler rules).",
     autocompletion=complete_fight,
-    show_default=False,
 )
 FightArgument = Annotated[str, _FIGHT]
 OptionalFight = Annotated[str | None, _FIGHT]
-RulesOption = Annotated[
-    str | None,
-    typer.Option(
-        "--rules",
-        metavar="NAME_OR_PATH",
-        help="Rules to use in place of the fight's own.",
-        autocompletion=complete_rules,
-    ),
+RulesOption = Annotated[str | None, rules_flag("Rules to use in place of the fight's own.")]
+UsualRules = Annotated[
+    str | None, rules_flag(f"The rules in force. Default, if no fight names any: {USUAL_RULES}.")
 ]
+SeveralRules = Annotated[list[str] | None, rules_flag("Repeatable.")]
+RangedOption = Annotated[bool, typer.Option("--ranged", help="TFT: the attack is ranged.")]
+DefendOption = Annotated[bool, typer.Option("--defend", help="Rules tft: the defender Defends.")]
 OptionsOption = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="KEY=VALUE", help="Set a rules option. Repeatable."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
-MethodOption = Annotated[
-    MethodName,
-    typer.Option(case_sensitive=False, help="auto is exact unless sampling is far quicker."),
-]
-FightsOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Fights to sample. Default: until --precision.")
-]
-PrecisionOption = Annotated[
-    float, typer.Option(metavar="POINTS", help="Sample until wins are known to ± this, at 95%.")
-]
 SeedOption = Annotated[
     int | None, typer.Option(metavar="S", help="Makes the dice repeatable. Default: a new one.")
-]
-ThreadsOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Threads to work on. Default: every core.")
 ]
 
 
@@ -91,13 +75,32 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
     return options
 
 
-def open_fight(fight: str, rules: str | None, options: list[str] | None) -> "Fight":
+def open_fight(fight: str, rules: str | None, options: list[str] | None) -> "buckler.Fight":
     """Load the fight that the command line names, and pass on its warnings."""
-    from buckler.files.fight import load_fight
-
-    loaded = load_fight(fight, rules=rules, options=parse_options(options))
+    loaded = buckler.load_fight(fight, rules=rules, options=parse_options(options))
     warn(*loaded.warnings)
     return loaded
+
+
+def open_rules(rules: str | None, options: list[str] | None) -> tuple["BaseRules", "BaseRules"]:
+    """The rules that the command line names, with its options and without. Warns of idle ones."""
+    from buckler.files.labels import idle_options
+
+    stated, base = (
+        parse_options(options),
+        buckler.load_rules(USUAL_RULES if rules is None else rules),
+    )
+    loaded = buckler.load_rules(base, stated)
+    warn(*base.warnings, *idle_options(loaded, stated))
+    return loaded, base
+
+
+def list_by_default(context: typer.Context, json: bool, listing: Callable[[bool], None]) -> None:
+    """What a group of commands does before one of them, or without any."""
+    if context.invoked_subcommand is None:
+        listing(json)
+    elif json:
+        raise IllegalError(f"put --json after {context.invoked_subcommand}")
 
 
 def warn(*warnings: str) -> None:

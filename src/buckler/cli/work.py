@@ -1,15 +1,18 @@
-"""Long work from the command line: a progress bar, word of compiling, and a prompt Ctrl-C."""
+"""Long work from the command line: its flags, a progress bar, and a prompt Ctrl-C."""
 
 import os
 import sys
 import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
 
+import typer
+
+import buckler
 from buckler.cli import INTERRUPTED
+from buckler.cli.shared import SeedOption, warn
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
@@ -17,6 +20,39 @@ Progress = Callable[[float], None]
 _TICK = 0.02
 _QUIET_SECONDS = 1.0
 _GRACE_SECONDS = 0.4
+_COMPILING = "Compiling for this machine; only the first run waits."
+
+
+ThreadsOption = Annotated[
+    int | None, typer.Option(metavar="N", help="Threads to work on. Default: every core.")
+]
+
+
+@dataclass
+class Method:
+    """The flags that say how to analyze, named as `analyze` takes them."""
+
+    method: Annotated[
+        Literal["auto", "exact", "sample"],
+        typer.Option(case_sensitive=False, help="auto is exact unless sampling is far quicker."),
+    ] = "auto"
+    fights: Annotated[
+        int | None, typer.Option(metavar="N", help="Fights to sample. Default: until --precision.")
+    ] = None
+    precision: Annotated[
+        float, typer.Option(metavar="POINTS", help="Sample until wins are known to ± this, at 95%.")
+    ] = 0.1
+    seed: SeedOption = None
+    threads: ThreadsOption = None
+
+    def warn_if_idle(self, results: Iterable["buckler.Analysis"]) -> None:
+        """Name the flags that were given, and made no difference to these results."""
+        sampling = ("fights", "seed", "precision")
+        given = [f"--{it}" for it in sampling if getattr(self, it) != getattr(Method(), it)]
+        if given and all(each.method == "exact" for each in results):
+            warn(f"the answer is exact, so {', '.join(given)} had no effect; see --method sample")
+        elif {"--fights", "--precision"} <= {*given}:
+            warn("--fights sets the size of the sample, so --precision had no effect")
 
 
 class _Stopped(BaseException):
@@ -25,13 +61,19 @@ class _Stopped(BaseException):
 
 def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) -> T:
     """Run `task` on another thread, since compiled code and the compiler ignore Ctrl-C."""
-    outcome: Future[T] = Future()
-    stop, compiles = threading.Event(), threading.Event()
-    done = 0.0
+    from concurrent.futures import Future
+
+    import rich.progress
+    from rich.console import Console
+
+    outcome, stop = Future[T](), threading.Event()
+    bar = rich.progress.Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False
+    )
+    line = bar.add_task(doing, total=None)
 
     def progress(share: float) -> None:
-        nonlocal done
-        done = share
+        bar.update(line, completed=share, total=1 if share else None)
         if stop.is_set():
             raise _Stopped
 
@@ -39,7 +81,7 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
         try:
             from buckler.jit import compiling
 
-            with compiling(compiles.set):
+            with compiling(lambda: print(_COMPILING, file=sys.stderr)):
                 outcome.set_result(task(progress))
         except BaseException as error:
             outcome.set_exception(error)
@@ -47,7 +89,10 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
     thread = threading.Thread(target=run, daemon=True)
     try:
         thread.start()
-        _watch(doing, thread, compiles, lambda: done)
+        thread.join(_QUIET_SECONDS)
+        with bar if thread.is_alive() and sys.stderr.isatty() else nullcontext():
+            while thread.is_alive():  # On Windows, Ctrl-C does not end a wait.
+                thread.join(_TICK)
     except KeyboardInterrupt:
         stop.set()
         try:
@@ -58,43 +103,3 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
             # An ordinary exit would wait for the work's own threads, which may be compiling.
             os._exit(INTERRUPTED)
     return outcome.result()
-
-
-def _watch(
-    doing: str, thread: threading.Thread, compiles: threading.Event, done: Callable[[], float]
-) -> None:
-    told = False
-    with _bar(doing) as draw:
-        while thread.is_alive():
-            thread.join(_TICK)
-            if compiles.is_set() and not told:
-                told = True
-                print("Compiling for this machine; only the first run waits.", file=sys.stderr)
-            draw(done())
-
-
-@contextmanager
-def _bar(doing: str) -> Iterator[Progress]:
-    """Draws on a terminal only, and not at all for work that is over in a moment."""
-    if not sys.stderr.isatty():
-        yield lambda share: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = progress.Progress.get_default_columns()
-    bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    )
-    task, due = bar.add_task(doing, total=None), time.monotonic() + _QUIET_SECONDS
-
-    def draw(share: float) -> None:
-        if time.monotonic() > due:
-            bar.update(task, completed=share, total=1 if share else None)
-            bar.start()
-
-    try:
-        yield draw
-    finally:
-        if bar.live.is_started:
-            bar.stop()

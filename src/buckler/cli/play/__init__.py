@@ -1,41 +1,17 @@
 """buckler play"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from buckler.cli.shared import (
-    OptionalFight,
-    OptionsOption,
-    RulesOption,
-    SeedOption,
-    open_fight,
-    warn,
-)
+import buckler
+from buckler.cli import shared
+from buckler.cli.encounters import complete_encounter, open_encounter
 from buckler.errors import IllegalError
-
-if TYPE_CHECKING:
-    from buckler.table import Encounter, Store
-
-
-def open_encounter(store: "Store", id: str) -> "Encounter":
-    """The encounter that the command line names: `last` is the one last played."""
-    last = id.lower() == "last" and next((each.id for each in store.list()), None)
-    return store.open(last or id)
-
-
-def complete_encounter(incomplete: str) -> list[str]:
-    from buckler.table import StorageError, Store
-
-    try:
-        with Store() as store:
-            return [each.id for each in store.list() if each.id.startswith(incomplete)]
-    except StorageError:
-        return []
 
 
 def command(
-    fight: OptionalFight = None,
+    fight: shared.OptionalFight = None,
     resume: Annotated[
         str | None,
         typer.Option(
@@ -48,9 +24,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="SIDE", help="Leave a side or a fighter to tactics. Repeatable."),
     ] = None,
-    seed: SeedOption = None,
-    rules: RulesOption = None,
-    options: OptionsOption = None,
+    seed: shared.SeedOption = None,
+    rules: shared.RulesOption = None,
+    options: shared.OptionsOption = None,
     json: Annotated[
         bool, typer.Option("--json", help="Print the state as a line of JSON at every prompt.")
     ] = False,
@@ -67,14 +43,13 @@ def command(
       buckler play --resume last
     """
     from buckler.cli.play.loop import Loop
-    from buckler.table import Store
     from buckler.table.playing.names import pick_fighters
 
-    with Store() as store:
+    with buckler.Store() as store:
         if resume is None:
             if fight is None:
                 raise IllegalError("name a fight, as in: buckler play duel; or give --resume ID")
-            loaded = open_fight(fight, rules, options)
+            loaded = shared.open_fight(fight, rules, options)
             if auto and not json and any(each.tactics == "best" for each in loaded.fighters):
                 typer.echo("Best play is solved at each choice, which takes a moment.", err=True)
             return Loop(store.create(loaded, seed=seed, auto=auto or ()), json).run()
@@ -83,7 +58,7 @@ def command(
                 "a saved encounter keeps its rules, so leave out --rules and --option"
             )
         if fight is not None or seed is not None:
-            warn("a saved encounter keeps its own fighters and seed")
+            shared.warn("a saved encounter keeps its own fighters and seed")
         encounter = open_encounter(store, resume)
         _, state = encounter.position()
         named = {state.name(who) for who in pick_fighters(state, auto or (), sides_first=True)}
