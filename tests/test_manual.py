@@ -55,17 +55,40 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
                 Path(target).write_text(printed.out, encoding="utf-8")
 
 
+def prose(path):
+    """A page without its code blocks, in which `# name.toml` would pass for a heading."""
+    return BLOCK.sub(r"\1", path.read_text(encoding="utf-8"))
+
+
+def leads_somewhere(path, anchor):
+    if not path.exists() or not anchor:
+        return path.exists()
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings]
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    prose = BLOCK.sub(r"\1", PAGES[page].read_text(encoding="utf-8"))
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
-        target = PAGES[page].parent / path if path else PAGES[page]
-        assert target.exists(), path
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
-            ]
+    here = PAGES[page]
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(here)):
+        assert leads_somewhere(here.parent / path if path else here, anchor), f"{path}#{anchor}"
+
+
+def test_pages_named_in_the_code_exist():
+    named = [
+        (file, path, anchor)
+        for folder in ("src", "tests", "benchmarks")
+        for file in (ROOT / folder).rglob("*")
+        if file.suffix in (".py", ".js", ".html", ".toml")
+        for path, anchor in re.findall(r"(docs/[\w-]+\.md)#?([\w-]*)", file.read_text("latin-1"))
+    ]
+    assert named
+    assert [it for it in named if not leads_somewhere(ROOT / it[1], it[2])] == []
+
+
+def test_every_image_is_shown():
+    manual = "".join(map(prose, PAGES.values()))
+    assert [it for it in ROOT.glob("docs/images/*") if f"images/{it.name})" not in manual] == []
 
 
 def test_readme_has_the_same_commands_for_powershell_5():

@@ -8,17 +8,34 @@ from typing import Literal, get_args, get_origin
 import pytest
 
 from buckler.engine.schema import BaseFighter
-from buckler.games import GAMES
+from buckler.games.iconoclast import schema as iconoclast
+from buckler.games.tft import schema as tft
 
-TFT, ICONOCLAST = GAMES["tft"].schema, GAMES["iconoclast"].schema
 PAGE = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^##+ ([^\n]*)\n(.*?)(?=^##|\Z)", PAGE, re.M | re.S))
+FIELD = re.compile(r"(\*\*)?`(\w+)(?: = ([^`]+))?`")
 
 
-def rows(*headings):
-    text = "".join(SECTIONS[heading] for heading in headings)
-    found = re.findall(r"^\| `(\w+)` \| ?(.*?) \|(.*)\|$", text, re.M)
-    return {name: (default, meaning) for name, default, meaning in found}
+def rows(heading):
+    return re.findall(r"^\| (.*?) \| (.*) \|$", SECTIONS[heading], re.M)[1:]
+
+
+def fields(cell, row):
+    """Each field in a cell: whether it is bold, its default, and the text that explains it."""
+    return {name: (bool(bold), default, row) for bold, name, default in FIELD.findall(cell)}
+
+
+def table(*headings):
+    listed = {}
+    for heading in headings:
+        for cell, meaning in rows(heading):
+            listed |= fields(cell, cell + meaning)
+    return listed
+
+
+def gear(heading, kind):
+    (cell,) = (cell for label, cell in rows(heading) if kind in label)
+    return fields(cell, cell)
 
 
 def words_of(annotation):
@@ -26,33 +43,32 @@ def words_of(annotation):
 
 
 @pytest.mark.parametrize(
-    ("model", "headings"),
+    ("model", "listed"),
     [
-        (TFT.Fighter, ("Every fighter", "TFT fighters")),
-        (TFT.Options, ("TFT options",)),
-        (TFT.Weapon, ("TFT weapons",)),
-        (TFT.Shield, ("TFT shields",)),
-        (TFT.Armor, ("TFT armor",)),
-        (ICONOCLAST.Fighter, ("Every fighter", "Iconoclast fighters")),
-        (ICONOCLAST.Options, ("Iconoclast options",)),
-        (ICONOCLAST.Weapon, ("An Iconoclast weapon",)),
-        (ICONOCLAST.Shield, ("An Iconoclast shield",)),
-        (ICONOCLAST.Layer, ("Iconoclast armor and cover",)),
+        (tft.Fighter, table("Every fighter", "TFT fighters")),
+        (tft.Options, table("TFT options")),
+        (tft.Weapon, gear("TFT gear", "weapons")),
+        (tft.Shield, gear("TFT gear", "shields")),
+        (tft.Armor, gear("TFT gear", "armor")),
+        (iconoclast.Fighter, table("Every fighter", "Iconoclast fighters")),
+        (iconoclast.Options, table("Iconoclast options")),
+        (iconoclast.Weapon, gear("Iconoclast gear", "weapon")),
+        (iconoclast.Shield, gear("Iconoclast gear", "shield")),
+        (iconoclast.Layer, gear("Iconoclast gear", "armor")),
     ],
 )
-def test_a_table_of_fields(model, headings):
-    listed = rows(*headings)
+def test_a_table_of_fields(model, listed):
     assert set(listed) == {*model.model_fields, *["count"] * issubclass(model, BaseFighter)}
     for name, field in model.model_fields.items():
-        default, meaning = listed[name]
-        assert (default == "required") == (field.is_required() and name != "side"), name
+        required, default, text = listed[name]
+        assert required == (field.is_required() and name != "side"), name
         if isinstance(field.default, int | str):
-            assert default == f"`{json.dumps(field.default)}`", name
-        assert all(f'`"{word}"`' in default + meaning for word in words_of(field.annotation)), name
+            assert default == json.dumps(field.default), name
+        assert all(f'"{word}"' in text for word in words_of(field.annotation)), name
 
 
 def test_the_top_of_a_rules_file_and_the_matrix():
     tables = {"options", "matrix", "weapons", "shields", "armor"}
-    fields = {*TFT.Rules.model_fields, *ICONOCLAST.Rules.model_fields, "extends", "format"}
-    assert set(rows("Rules files")) == fields - tables
-    assert tuple(re.findall(r'`"(\w+)"`', SECTIONS["The matrix"])) == words_of(TFT.Outcome)
+    names = {*tft.Rules.model_fields, *iconoclast.Rules.model_fields, "extends", "format"}
+    assert set(table("Rules files")) == names - tables
+    assert tuple(re.findall(r'`"(\w+)"`', SECTIONS["The matrix"])) == words_of(tft.Outcome)
