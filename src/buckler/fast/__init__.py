@@ -11,7 +11,7 @@ def fast_path(rules: BaseRules) -> FastPath | None:
 
         return tft
     if rules.game == "iconoclast":
-        from buckler.fast.iconoclast import kernels as iconoclast
+        from buckler.fast.iconoclast import path as iconoclast
 
         return iconoclast
     return None

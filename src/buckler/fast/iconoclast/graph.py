@@ -6,7 +6,6 @@ when the blows land, or earlier if a fighter who plays `best` would have seen th
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -14,9 +13,10 @@ import numpy as np
 
 from buckler import limits
 from buckler.fast import periods
-from buckler.fast.iconoclast.volleys import Corner, Incoming, Outcome
-from buckler.games.iconoclast import blows, tactics
+from buckler.fast.iconoclast.incoming import Duelist, Incoming, Outcome
+from buckler.games.iconoclast import auto, blows
 from buckler.games.iconoclast.blows import REACTIONS
+from buckler.games.iconoclast.reaction import Defender
 from buckler.games.iconoclast.state import State, Wear
 from buckler.jit import Array
 from buckler.solver.budget import Budget, Progress, too_large
@@ -38,12 +38,12 @@ _EDGES_BUILT_A_SECOND = 60_000
 _EDGES_SOLVED_A_SECOND = 250_000_000
 _TRAUMA_A_DESCENT = 100
 _OVERHEAD = 1.5
-"""The nodes and volleys that are kept with the edges take half as much again."""
+"""The nodes and blows that are kept with the edges take half as much again."""
 _WATCHFUL = ("auto", "best")
 """The tactics that look at more than the blows."""
 
-Corners = tuple[Corner, Corner]
-_DOWN = Corner(False, Wear(0, 0, 0, 0))
+Duelists = tuple[Duelist, Duelist]
+_DOWN = Duelist(False, Wear(0, 0, 0, 0))
 
 
 class Moment(NamedTuple):
@@ -54,7 +54,7 @@ class Moment(NamedTuple):
 
     round: int
     beat: int
-    corners: Corners
+    duelists: Duelists
     turns: tuple[int, ...] | None = None
     hub: bool = False
 
@@ -84,8 +84,8 @@ def duel_graph(states: Sequence[State], seconds: float, progress: Progress | Non
     )
 
 
-def _with(corners: Corners, who: int, corner: Corner) -> Corners:
-    return (corners[0], corner) if who else (corner, corners[1])
+def _with(duelists: Duelists, who: int, duelist: Duelist) -> Duelists:
+    return (duelists[0], duelist) if who else (duelist, duelists[1])
 
 
 class _Duel:
@@ -98,17 +98,21 @@ class _Duel:
         self.has_beat = [[state.has_beat(who, beat) for beat in range(7)] for who in (0, 1)]
         self.periods: list[int] = periods.period_by_round(state).tolist()
         firsts = [state.round, *(last + 1 for last in periods.last_rounds(state))]
-        self.states = [periods.in_round(state, round) for round in firsts]
-        self._incoming = [[Incoming(it, who, budget) for who in (0, 1)] for it in self.states]
+        by_period = [periods.in_round(state, round) for round in firsts]
+        self._incoming = [[Incoming(it, who, budget) for who in (0, 1)] for it in by_period]
         self.advance = cache(self._advance)
 
-    def incoming(self, moment: Moment, who: int) -> Incoming:
-        return self._incoming[self.periods[moment.round]][who]
+    def incoming(self, round: int, who: int) -> Incoming:
+        return self._incoming[self.periods[round]][who]
+
+    def _defender(self, moment: Moment, who: int) -> Defender:
+        own = moment.duelists[who]
+        return self.incoming(moment.round, who).defender(own.wear, own.blows)
 
     def root(self, state: State) -> Moment:
         round = min(state.round - self.state.round, len(self.periods) - 1)
         first, second = (
-            Corner(True, body.wear, body.lockout, state.landing(who)) if state.up(who) else _DOWN
+            Duelist(True, body.wear, body.lockout, state.incoming(who)) if state.up(who) else _DOWN
             for who, body in enumerate(state.bodies)
         )
         if blows.is_reaction_beat(state.beat):
@@ -124,37 +128,33 @@ class _Duel:
 
     def _expected_in_a_round(self, incoming: list[Incoming]) -> float:
         wears = [each.expected_wears() for each in incoming]
-        volleys = [each.expected_volleys() for each in incoming]
-        edges = 8 * prod(volleys) * any(sheet.tactics == "best" for sheet in self.sheets)
+        rows = [each.expected_blows() for each in incoming]
+        edges = 8 * prod(rows) * any(sheet.tactics == "best" for sheet in self.sheets)
         reactions = 0.0
-        for sheet, own_wears, own_volleys in zip(self.sheets, wears, volleys, strict=True):
-            edges += 20 * own_volleys if sheet.tactics in _WATCHFUL else 60
-            reactions += own_wears * own_volleys
-        # Working out one volley's outcomes takes as long as several edges.
+        for sheet, own_wears, own_rows in zip(self.sheets, wears, rows, strict=True):
+            edges += 20 * own_rows if sheet.tactics in _WATCHFUL else 60
+            reactions += own_wears * own_rows
+        # Working out the outcomes of one row of blows takes as long as several edges.
         return prod(wears) * edges + 10 * reactions
 
     def expand(self, moment: Moment) -> Node:
-        round, beat, corners, turns, hub = moment
-        band = bands_of(corners[self.axes[0]].up, corners[self.axes[1]].up, 0)
+        round, beat, duelists, turns, hub = moment
+        band = bands_of(duelists[self.axes[0]].up, duelists[self.axes[1]].up, 0)
         if not beat:
-            return Node(band=band, down=sum(1 << who for who in (0, 1) if not corners[who].up))
-        if hub and round < len(self.periods) - 1:
-            return Node([Move(self._next_round(moment))], band, hub)
-        if hub or not turns or not blows.is_reaction_beat(beat):
+            return Node(band=band, down=sum(1 << who for who in (0, 1) if not duelists[who].up))
+        if not turns or not blows.is_reaction_beat(beat):
             return Node([Move(self._onward(moment))], band, hub)
         who = turns[0]
-        corner, plan = corners[who], self.sheets[who].tactics
-        if plan not in _WATCHFUL or corner.lockout:
-            outcomes = self.incoming(moment, who).blind_outcomes(
-                corner._replace(lockout=bool(corner.lockout))
-            )
+        own, plan, incoming = duelists[who], self.sheets[who].tactics, self.incoming(round, who)
+        if plan not in _WATCHFUL or own.lockout:
+            outcomes = incoming.fixed_outcomes(own._replace(lockout=bool(own.lockout)))
             return Node([self._move(moment, outcomes)], band)
         for seen in (who, 1 - who) if plan == "best" else (who,):
-            if corners[seen].attacks:
+            if duelists[seen].attacks:
                 return Node([Move(self._throw_dice(moment, seen))], band)
         moves = [
-            self._move(moment, self.incoming(moment, who).outcomes(corner, reaction))
-            for reaction in self.incoming(moment, who).plight(corner).reactions()
+            self._move(moment, incoming.outcomes(own.wear, own.blows, reaction))
+            for reaction in self._defender(moment, who).reactions()
         ]
         if len(moves) == 1:
             return Node(moves, band)
@@ -162,139 +162,100 @@ class _Duel:
         return Node(moves, band, chooser=FIRST_SIDE + side if plan == "best" else SCRIPT)
 
     def script(self, moment: Moment) -> Array:
-        """The rule of thumb's reaction at each pair of Traumas."""
+        """The reaction of tactics `auto` at each pair of Traumas."""
         assert moment.turns
-        who, state = (
-            moment.turns[0],
-            self.states[self.periods[moment.round]]._replace(beat=moment.beat),
-        )
-        for each, corner in enumerate(moment.corners):
-            state = state.with_body(each, state.bodies[each]._replace(wear=corner.wear))
-        weighing = tactics.weigh(state, who, self.incoming(moment, who).plight(moment.corners[who]))
-        own, foes = np.ogrid[: self.top[who] + 1, : self.top[1 - who] + 1]
-        rescues = np.zeros((len(weighing.prospects), *own.shape), int)
-        for trauma in range(1, min(weighing.harm, self.top[who]) + 1):
-            rescues[:, trauma, 0] = weighing.rescues(trauma)
-        by_trauma = weighing.choice(own, foes, list(rescues))
+        who = moment.turns[0]
+        own, foe = self._defender(moment, who), self._defender(moment, 1 - who).stats
+        traumas = np.ogrid[: self.top[who] + 1, : self.top[1 - who] + 1]
+        by_trauma = auto.choose(own, foe, moment.beat, *traumas)
         return by_trauma.T if self.axes.index(who) else by_trauma
 
     def describe(self, moment: Moment) -> Choice:
         assert moment.turns
         who = moment.turns[0]
-        danger = self.incoming(moment, who).plight(moment.corners[who])
-        situation = {"beat": moment.beat, "damage": sum(blow.damage for blow in danger.blows)}
-        options = tuple(REACTIONS[reaction] for reaction in danger.reactions())
+        defender = self._defender(moment, who)
+        situation = {"beat": moment.beat, "damage": sum(blow.damage for blow in defender.blows)}
+        options = tuple(REACTIONS[reaction] for reaction in defender.reactions())
         return Choice(who, self.axes.index(who), situation, options)
 
-    def _next_round(self, moment: Moment) -> list[Branch]:
-        """The start of a round in which modifiers may end: earlier attacks are rolled with them."""
-        ends = self.periods[moment.round] != self.periods[moment.round + 1]
-        rolled = [
-            [
-                (it._replace(blows=volley, attacks=()), chance)
-                for volley, chance in self.incoming(moment, who).volleys(it).items()
-            ]
-            if ends
-            else [(it, 1.0)]
-            for who, it in enumerate(moment.corners)
-        ]
-        rolls = ends * sum(len(it.attacks) for it in moment.corners)
-        return [
-            Branch(
-                0, one * other, self.advance(moment.round + 1, 1, (first, second), (0, 1)), rolls
-            )
-            for (first, one), (second, other) in product(*rolled)
-        ]
-
     def _onward(self, moment: Moment) -> list[Branch]:
-        """The way on from a moment at which nobody reacts: a root, or the start of a round."""
-        round, beat, corners, turns, _ = moment
-        if turns is None and blows.is_reaction_beat(beat):
-            turns = self._reactors(beat, corners)
-            if len(turns) > 1 and self._order_is_by_lot():
-                return [
-                    Branch(0, 0.5, Moment(round, beat, corners, order))
-                    for order in (turns, turns[::-1])
-                ]
-            if turns:
-                return [Branch(0, 1.0, Moment(round, beat, corners, turns))]
-        arrival = self.advance(round, beat, corners, (0, 1) if turns is None else turns)
-        return [Branch(0, 1.0, arrival)]
+        """The way on from a root, a lot, or the start of a round."""
+        round, beat, duelists, turns, hub = moment
+        if blows.is_reaction_beat(beat):
+            orders = self._orders(beat, duelists)
+            return [Branch(0, 1 / len(orders), self._then(moment, duelists, it)) for it in orders]
+        round = min(round + hub, len(self.periods) - 1)
+        return [Branch(0, 1.0, self.advance(round, beat, duelists, (0, 1) if hub else turns))]
 
-    def _order_is_by_lot(self) -> bool:
-        """Whether a tie needs a lot: only if one's choice can depend on how the other's went."""
-        tie = self.sheets[0].pa == self.sheets[1].pa
-        return tie and any(sheet.tactics in _WATCHFUL for sheet in self.sheets)
-
-    def _reactors(self, beat: int, corners: Corners) -> tuple[int, ...]:
-        return tuple(
+    def _orders(self, beat: int, duelists: Duelists) -> list[tuple[int, ...]]:
+        """Who reacts. A tie needs a lot only if one's choice can depend on how the other's went."""
+        turns = tuple(
             who
             for who in self.axes
-            if (corners[who].blows or corners[who].attacks) and self.has_beat[who][beat]
+            if (duelists[who].blows or duelists[who].attacks) and self.has_beat[who][beat]
         )
+        tie = len(turns) > 1 and self.sheets[0].pa == self.sheets[1].pa
+        by_lot = tie and any(sheet.tactics in _WATCHFUL for sheet in self.sheets)
+        return [turns, turns[::-1]] if by_lot else [turns]
 
-    def _advance(self, round: int, beat: int, corners: Corners, actors: tuple[int, ...]) -> Moment:
+    def _advance(
+        self, round: int, beat: int, duelists: Duelists, actors: tuple[int, ...]
+    ) -> Moment:
         """Finish `beat`, and go on to the next reaction, the next round, or the end."""
         while True:
-            both_up = corners[0].up and corners[1].up
+            both_up = duelists[0].up and duelists[1].up
             for who in (0, 1):
-                own, foe = corners[who], corners[1 - who]
+                own, foe = duelists[who], duelists[1 - who]
                 if blows.is_reaction_beat(beat):
                     attacks = own.riposte
                 else:
                     attacks = who in actors and self.has_beat[who][beat] and not own.lockout
                 if attacks and both_up:
-                    corners = _with(
-                        corners, 1 - who, foe._replace(attacks=(*foe.attacks, own.wear.weapon > 0))
+                    attack = self.incoming(round, 1 - who).attack(own.wear, foe.wear)
+                    duelists = _with(
+                        duelists, 1 - who, foe._replace(attacks=(*foe.attacks, attack))
                     )
-            if not both_up and not any(corner.blows or corner.attacks for corner in corners):
-                first, second = (_DOWN._replace(up=corner.up) for corner in corners)
+            if not both_up and not any(duelist.blows or duelist.attacks for duelist in duelists):
+                first, second = (_DOWN._replace(up=duelist.up) for duelist in duelists)
                 return Moment(0, 0, (first, second))
             first, second = (
-                it._replace(lockout=max(0, it.lockout - 1), riposte=False) for it in corners
+                it._replace(lockout=max(0, it.lockout - 1), riposte=False) for it in duelists
             )
-            beat, corners, actors = blows.next_beat(beat), (first, second), (0, 1)
+            beat, duelists, actors = blows.next_beat(beat), (first, second), (0, 1)
             if beat == 1:
-                return Moment(round, beat, corners, hub=True)
-            if blows.is_reaction_beat(beat) and (turns := self._reactors(beat, corners)):
-                by_lot = len(turns) > 1 and self._order_is_by_lot()
-                return Moment(round, beat, corners, None if by_lot else turns)
+                return Moment(round, beat, duelists, hub=True)
+            if blows.is_reaction_beat(beat) and (orders := self._orders(beat, duelists))[0]:
+                return Moment(round, beat, duelists, None if len(orders) > 1 else orders[0])
 
-    def _after_turn(self, moment: Moment, corner: Corner) -> Moment:
-        """Where play goes once the first in turn has reacted and is left as `corner`."""
-        assert moment.turns
-        corners, later = _with(moment.corners, moment.turns[0], corner), moment.turns[1:]
-        if later:
-            return Moment(moment.round, moment.beat, corners, later)
-        return self.advance(moment.round, moment.beat, corners, ())
+    def _then(self, moment: Moment, duelists: Duelists, turns: tuple[int, ...]) -> Moment:
+        """Where play goes in a reaction beat, when those in `turns` have yet to react."""
+        if turns:
+            return Moment(moment.round, moment.beat, duelists, turns)
+        return self.advance(moment.round, moment.beat, duelists, ())
 
     def _move(self, moment: Moment, outcomes: list[Outcome]) -> Move:
         assert moment.turns
-        who = moment.turns[0]
-        before, branches = moment.corners[who], []
+        who, later = moment.turns[0], moment.turns[1:]
+        before, branches = moment.duelists[who], []
         arrivals: dict[tuple[Wear, bool, int], Moment] = {}
-        for (damage, wear, clean), beats, chance, rolls in outcomes:
-            if (wear, clean, beats) not in arrivals:
-                lockout = max(before.lockout, blows.lockout_after(beats) if beats else 0)
-                arrivals[wear, clean, beats] = self._after_turn(
-                    moment, Corner(True, wear, lockout, riposte=clean)
-                )
-            to = arrivals[wear, clean, beats]
+        for (damage, wear, riposte), cost, chance, rolls in outcomes:
+            if (wear, riposte, cost) not in arrivals:
+                lockout = max(before.lockout, blows.lockout_after(cost))
+                after = _with(moment.duelists, who, Duelist(True, wear, lockout, riposte=riposte))
+                arrivals[wear, riposte, cost] = self._then(moment, after, later)
             breaks = before.wear.weapon > 0 and wear.weapon == 0
-            branches.append(Branch(damage, chance, to, rolls, 0, breaks))
-        return Move(branches, self.axes.index(who), self._after_turn(moment, _DOWN))
+            branches.append(Branch(damage, chance, arrivals[wear, riposte, cost], rolls, 0, breaks))
+        fatal = self._then(moment, _with(moment.duelists, who, _DOWN), later)
+        return Move(branches, self.axes.index(who), fatal)
 
     def _throw_dice(self, moment: Moment, who: int) -> list[Branch]:
         """Roll the attacks that are on their way to one fighter."""
         assert moment.turns
-        corner, branches = moment.corners[who], []
-        for volley, chance in self.incoming(moment, who).volleys(corner).items():
-            corners = _with(moment.corners, who, corner._replace(blows=volley, attacks=()))
-            turns = tuple(each for each in moment.turns if each != who or volley)
-            to = (
-                Moment(moment.round, moment.beat, corners, turns)
-                if turns
-                else self.advance(moment.round, moment.beat, corners, ())
+        own, branches = moment.duelists[who], []
+        for row, chance in self.incoming(moment.round, who).rolled(own).items():
+            duelists = _with(moment.duelists, who, own._replace(blows=row, attacks=()))
+            turns = tuple(each for each in moment.turns if each != who or row)
+            branches.append(
+                Branch(0, chance, self._then(moment, duelists, turns), len(own.attacks))
             )
-            branches.append(Branch(0, chance, to, len(corner.attacks)))
         return branches

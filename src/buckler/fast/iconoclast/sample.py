@@ -1,14 +1,28 @@
 """The kernel that samples Iconoclast fights of any size."""
 
+from inspect import getmembers, isfunction
+
 from buckler.fast import crowd
 from buckler.fast.crowd import GOES_ON, NO_FOE
-from buckler.fast.iconoclast import landing
-from buckler.fast.iconoclast.tables import Brawl, Opening
-from buckler.fast.periods import ATTACK
-from buckler.games.iconoclast import blows
+from buckler.fast.iconoclast.tables import Start, Tables, gear_number
+from buckler.games.iconoclast import auto, blows, reaction
 from buckler.games.iconoclast.blows import ABSORB, BEATS, NEVER_WEARS
-from buckler.jit import expanded, index, inline, inline_rules, kernel, routine, wide
+from buckler.games.iconoclast.reaction import (
+    Defender,
+    Result,
+    absorbed,
+    capacity,
+    first_sender,
+    fixed_reaction,
+    meet,
+    next_threat,
+    unhurt,
+)
+from buckler.games.iconoclast.state import Wear
+from buckler.games.iconoclast.stats import AUTO, attack_target
+from buckler.jit import Array, Record, expanded, index, inline, inline_rules, kernel, routine, wide
 from buckler.jit.sampling import (
+    BREAKS,
     MOST_ROUNDS,
     QUIET_ROUNDS,
     ROLLS,
@@ -19,188 +33,233 @@ from buckler.jit.sampling import (
     record,
 )
 
-inline_rules(blows.blow_bonus, blows.lockout_after)
+_RULES = {it for module in (auto, blows, reaction) for _, it in getmembers(module, isfunction)}
+inline_rules(gear_number, *_RULES)
 
 
 @kernel
-def sample(brawl: Brawl, start: Opening, run: Run) -> None:
+def sample(tables: Tables, start: Start, run: Run) -> None:
     for _ in range(run.fights):
         if run.stop[0]:
             return
-        _reset(brawl, start)
+        _reset(tables, start)
         verdict, beat, now, rounds, quiet = GOES_ON, start.beat, 0, 1, 0
         while verdict == GOES_ON:
             if not blows.is_reaction_beat(beat):
-                _action_beat(brawl, beat, now, run)
-            elif _reaction_beat(brawl, start, beat, now, run):
+                _action_beat(tables, beat, now, run)
+            elif _reaction_beat(tables, start, beat, now, run):
                 quiet = 0
-            if brawl.crowd.sides_up[0] < 2 and not _in_flight(brawl):
-                verdict = crowd.verdict(brawl.crowd)
+            if tables.crowd.sides_up[0] < 2 and not _in_flight(tables):
+                verdict = crowd.verdict(tables.crowd)
             beat, now = beat + 1, now + 1
             if beat > BEATS and verdict == GOES_ON:
                 beat, quiet = 1, quiet + 1
-                _set_period(brawl, start.rounds + rounds)
-                if quiet % QUIET_ROUNDS == 0 and not _anyone_can_be_hurt(brawl):
+                if start.rounds + rounds < len(tables.periods):
+                    _set_period(tables, start.rounds + rounds)
+                if quiet % QUIET_ROUNDS == 0 and not _anyone_can_be_hurt(tables):
                     verdict = STALEMATE
                 elif rounds == MOST_ROUNDS:
                     verdict = UNFINISHED
                 else:
                     rounds += 1
-        crowd.count_down(brawl.crowd, run.tally.down)
+        crowd.count_down(tables.crowd, run.tally.down)
         record(run, verdict, rounds)
 
 
 @expanded
-def _reset(brawl: Brawl, start: Opening) -> None:
-    crowd.muster(brawl.crowd)
-    _set_period(brawl, start.rounds)
+def _reset(tables: Tables, start: Start) -> None:
+    crowd.muster(tables.crowd)
     for who, body in enumerate(start.bodies):
-        brawl.bodies[who] = body
-    _send_first_blows(brawl, start, False)
+        tables.bodies[who] = body
+    _set_period(tables, min(start.rounds, len(tables.periods) - 1))
+    _send_first_blows(tables, start, False)
 
 
 @inline
-def _set_period(brawl: Brawl, rounds: int) -> None:
-    brawl.period[0] = brawl.periods[min(rounds, len(brawl.periods) - 1)]
+def _set_period(tables: Tables, rounds: int) -> None:
+    tables.period[0] = tables.periods[rounds]
+    for who, body in enumerate(tables.bodies):
+        tables.stats[who] = tables.all_stats[tables.period[0], who, body.gear]
 
 
 @inline
-def _send_first_blows(brawl: Brawl, start: Opening, fresh: bool) -> None:
-    for it in start.blows:
-        if it.fresh == fresh and brawl.crowd.members[it.target].up:
-            _send(brawl, it.target, it.sender, it.damage, it.bonus, it.unseen, it.no_cover)
+def _send_first_blows(tables: Tables, start: Start, fresh: bool) -> None:
+    for blow in start.blows:
+        if blow.fresh == fresh and tables.crowd.members[blow.target].up:
+            body = tables.bodies[blow.target]
+            tables.blows[blow.target, body.blows] = blow
+            body.blows += 1
 
 
 @inline
-def _send(
-    brawl: Brawl, target: int, sender: int, damage: int, bonus: int, unseen: bool, no_cover: bool
-) -> None:
-    """A miss, with no `damage`, is written too and not counted: the processor cannot guess dice."""
-    body = brawl.bodies[target]
-    blow, seen = brawl.blows[target, body.blows], (damage > 0) & (not unseen)
-    blow.sender, blow.damage, blow.bonus = sender, damage, bonus
-    blow.unseen, blow.no_cover = unseen, no_cover
-    body.blows += damage > 0
-    body.seen += damage * seen
-    body.bonus = min(body.bonus, bonus + NEVER_WEARS * (not seen))
-
-
-@inline
-def _in_flight(brawl: Brawl) -> int:
+def _in_flight(tables: Tables) -> int:
     count = 0
-    for body in brawl.bodies:
+    for body in tables.bodies:
         count += body.blows
     return count
 
 
 @inline
-def _attack(brawl: Brawl, who: int, target: int, run: Run) -> None:
-    sheet, weapon = brawl.sheets[who], brawl.weapons[who, int(brawl.bodies[who].weapon > 0)]
+def _attack(tables: Tables, who: int, target: int, run: Run) -> None:
+    own, body, roll = tables.stats[who], tables.bodies[target], 1 + below(run.stream, 100)
+    goal = attack_target(own, tables.stats[target])
+    damage = blows.blow_damage(roll, goal, own.multiplier, own.max_damage)
+    # A miss is written too, and not counted: the processor cannot guess dice.
+    tables.blows[target, body.blows] = own.blow
+    tables.blows[target, body.blows].damage = damage
+    body.blows += damage > 0
     run.counts[ROLLS] += 1
-    roll = below(run.stream, 100)
-    damage = weapon.damage[index(roll)] * (roll < landing.target_of(brawl, who, ATTACK))
-    bonus = blows.blow_bonus(weapon.foe_defense, weapon.ranged, brawl.sheets[target].ranged_defense)
-    _send(brawl, target, who, damage, bonus, sheet.unseen, False)
 
 
 @expanded
-def _action_beat(brawl: Brawl, beat: int, now: int, run: Run) -> None:
-    for place in range(brawl.having[beat] * (brawl.crowd.sides_up[0] > 1)):
-        who = brawl.order[beat, place]
-        if brawl.crowd.members[who].up & (brawl.bodies[who].free_at <= now):
-            _attack(brawl, who, crowd.take_foe(brawl.crowd, who, run.stream), run)
+def _action_beat(tables: Tables, beat: int, now: int, run: Run) -> None:
+    for place in range(tables.having[beat] * (tables.crowd.sides_up[0] > 1)):
+        who = tables.order[beat, place]
+        if tables.crowd.members[who].up & (tables.bodies[who].free_at <= now):
+            _attack(tables, who, crowd.take_foe(tables.crowd, who, run.stream), run)
 
 
 @inline
-def _draw_lots(brawl: Brawl, beat: int, run: Run) -> None:
+def _draw_lots(tables: Tables, beat: int, run: Run) -> None:
     """Shuffle those who tie in a reaction beat's order."""
-    order, tie = brawl.order[beat], 0
-    for place in range(brawl.having[beat]):
-        if brawl.sheets[order[tie]].pa != brawl.sheets[order[place]].pa:
+    order, tie = tables.order[beat], 0
+    for place in range(tables.having[beat]):
+        if tables.pa[order[tie]] != tables.pa[order[place]]:
             tie = place
         other = tie + below(run.stream, place - tie + 1)
         order[place], order[other] = order[other], order[place]
 
 
 @expanded
-def _reaction_beat(brawl: Brawl, start: Opening, beat: int, now: int, run: Run) -> bool:
+def _reaction_beat(tables: Tables, start: Start, beat: int, now: int, run: Run) -> bool:
     """Returns whether anyone was hurt."""
-    hurt, ripostes, members = False, 0, brawl.crowd.members
-    if brawl.with_lots:
-        _draw_lots(brawl, beat, run)
+    hurt, ripostes, members = False, 0, tables.crowd.members
+    if tables.with_lots:
+        _draw_lots(tables, beat, run)
     if not now:
         for ripostes, riposte in enumerate(start.ripostes, 1):
-            brawl.ripostes[ripostes - 1] = riposte
-    for place in range(-wide(now == 0 and start.reactor != NO_FOE), brawl.having[beat]):
+            tables.ripostes[ripostes - 1] = riposte
+    for place in range(-wide(now == 0 and start.reactor != NO_FOE), tables.having[beat]):
         begun = place < 0
-        who = index(start.reactor) if begun else brawl.order[beat, index(place)]
-        sheet, body = brawl.sheets[who], brawl.bodies[who]
+        who = index(start.reactor) if begun else tables.order[beat, index(place)]
+        stats, body = tables.stats[who], tables.bodies[who]
         if not body.blows:
             continue
-        if not begun and (sheet.tactics == ABSORB or now < body.free_at):
-            damage = landing.land(brawl, who, 0, body.blows, 0)
+        defender = Defender(stats, _wear(body), tables.blows[who, : body.blows])
+        if not begun and (stats.tactics == ABSORB or now < body.free_at):
+            result = absorbed(defender)
         else:
-            reaction = start.reaction if begun else landing.choose(brawl, who, beat)
-            made = len(start.averted) * begun
-            damage, clean = landing.meet(brawl, who, reaction, start.averted, made, run)
-            cost = start.cost if begun else sheet.cost[index(reaction)]
+            choice = start.reaction if begun else _choose(tables, who, defender, beat)
+            result = _react(defender, choice, start.averted, len(start.averted) * begun, run)
+            cost = start.cost if begun else stats.cost[index(choice)]
             body.free_at = max(body.free_at, now + blows.lockout_after(cost))
-            if clean & sheet.riposte:
-                brawl.ripostes[ripostes].attacker = who
-                brawl.ripostes[ripostes].defender = landing.first_seen_sender(brawl, who)
+            if result.riposte:
+                tables.ripostes[ripostes].attacker = who
+                tables.ripostes[ripostes].defender = first_sender(defender)
                 ripostes += 1
-        body.blows, body.seen, body.bonus = 0, 0, NEVER_WEARS
-        crowd.hurt(brawl.crowd, who, damage)
-        hurt |= damage > 0
+        _suffer(tables, who, result, run)
+        hurt |= result.damage > 0
     if not now:
-        _send_first_blows(brawl, start, True)
+        _send_first_blows(tables, start, True)
     for place in range(ripostes):
-        riposte = brawl.ripostes[place]
+        riposte = tables.ripostes[place]
         if members[riposte.attacker].up and members[riposte.defender].up:
-            _attack(brawl, riposte.attacker, riposte.defender, run)
+            _attack(tables, riposte.attacker, riposte.defender, run)
     return hurt
 
 
+@inline
+def _wear(body: Record) -> Wear:
+    return Wear(body.weapon, body.shield, body.armor, body.cover)
+
+
+@expanded
+def _choose(tables: Tables, who: int, defender: Defender, beat: int) -> int:
+    if defender.stats.tactics != AUTO:
+        return fixed_reaction(defender)
+    return _choose_auto(tables, who, beat)
+
+
 @routine
-def _anyone_can_be_hurt(brawl: Brawl) -> bool:
-    if brawl.period[0] < len(brawl.targets) - 1:
+def _choose_auto(tables: Tables, who: int, beat: int) -> int:
+    body, members = tables.bodies[who], tables.crowd.members
+    defender = Defender(tables.stats[who], _wear(body), tables.blows[who, : body.blows])
+    if not next_threat(defender, ABSORB, 0).damage:
+        return ABSORB
+    foe = first_sender(defender)
+    trauma, foe_trauma = wide(members[who].health), members[foe].health * members[foe].up
+    return wide(auto.choose(defender, tables.stats[foe], beat, trauma, foe_trauma))
+
+
+@expanded
+def _react(defender: Defender, choice: int, averted: Array, made: int, run: Run) -> Result:
+    """Make a reaction's rolls, but for so many that are `made` and have `averted` so much."""
+    result, end, rolls = unhurt(defender, choice), 0, 0
+    while end < len(defender.blows):
+        threat, roll = next_threat(defender, choice, end), 1 + below(run.stream, 100)
+        left = capacity(defender.stats, result.wear, choice)
+        amount = blows.averted(choice, roll, threat.damage, threat.target, left)
+        if rolls < made:
+            amount, rolls = averted[rolls], rolls + 1
+        run.counts[ROLLS] += (threat.damage > 0) & (choice != ABSORB)
+        result, end = meet(defender, choice, threat, amount, result, None), threat.end
+    return result
+
+
+@inline
+def _suffer(tables: Tables, who: int, result: Result, run: Run) -> None:
+    body, gear = tables.bodies[who], gear_number(result.wear)
+    if gear != body.gear:
+        run.counts[BREAKS] += body.weapon > 0 and not result.wear.weapon
+        tables.stats[who], body.gear = tables.all_stats[tables.period[0], who, gear], gear
+    body.weapon, body.shield, body.armor, body.cover = result.wear
+    body.blows = 0
+    crowd.hurt(tables.crowd, who, result.damage)
+
+
+@routine
+def _anyone_can_be_hurt(tables: Tables) -> bool:
+    if tables.period[0] < len(tables.all_stats) - 1:
         return True
-    for who in range(len(brawl.bodies)):
-        for blow in brawl.blows[who, : brawl.bodies[who].blows]:
-            if blow.damage > _lasting_dv(brawl, who):
-                return True
-        for other in range(len(brawl.bodies)):
-            if _may_strike(brawl, who, other) and _hardest_blow(brawl, who) > _lasting_dv(
-                brawl, other
-            ):
-                return True
+    for victim, body in enumerate(tables.bodies):
+        hardest, spent = 0, tables.all_stats[-1, victim, _lasting_gear(body)]
+        for blow in tables.blows[victim, : body.blows]:
+            hardest = max(hardest, blow.damage)
+        for who in range(len(tables.bodies)):
+            if _may_strike(tables, who, victim):
+                hardest = max(hardest, _hardest_blow(tables, who, tables.stats[victim], spent))
+        if hardest > spent.armor_dv + spent.cover_dv:
+            return True
     return False
 
 
 @inline
-def _may_strike(brawl: Brawl, who: int, other: int) -> bool:
+def _may_strike(tables: Tables, who: int, other: int) -> bool:
     """Whether he could send a blow at `other`, by attack or riposte, while nobody is hurt."""
-    sheet = brawl.sheets[who]
-    if sheet.riposte and brawl.crowd.members[who].up and crowd.is_foe(brawl.crowd, who, other):
+    stats = tables.stats[who]
+    if stats.riposte and tables.crowd.members[who].up and crowd.is_foe(tables.crowd, who, other):
         return True
-    return bool(sheet.has_beat[4] or sheet.has_beat[BEATS]) and crowd.may_attack(
-        brawl.crowd, who, other
+    return bool(stats.has_beat[4] or stats.has_beat[BEATS]) and crowd.may_attack(
+        tables.crowd, who, other
     )
 
 
 @inline
-def _hardest_blow(brawl: Brawl, who: int) -> int:
-    capacity, hardest = brawl.bodies[who].weapon, 0
-    highest = min(landing.target_of(brawl, who, ATTACK), 100)
-    for whole in range(int(capacity == NEVER_WEARS), 1 + int(capacity > 0) if highest > 0 else 0):
-        hardest = max(hardest, brawl.weapons[who, whole].damage[highest - 1])
+def _hardest_blow(tables: Tables, who: int, victim: Record, spent: Record) -> int:
+    """With the gear of each as it is, or once it is `spent`."""
+    body, hardest = tables.bodies[who], 0
+    for gear in (body.gear, _lasting_gear(body)):
+        own = tables.all_stats[-1, who, gear]
+        roll = min(max(attack_target(own, victim), attack_target(own, spent)), 100)
+        hardest = max(
+            hardest, blows.blow_damage(max(roll, 1), roll, own.multiplier, own.max_damage)
+        )
     return hardest
 
 
 @inline
-def _lasting_dv(brawl: Brawl, who: int) -> int:
-    """What his armor and cover will soak of every blow, for ever."""
-    sheet, body = brawl.sheets[who], brawl.bodies[who]
-    return int(
-        sheet.armor_dv * (body.armor == NEVER_WEARS) + sheet.cover_dv * (body.cover == NEVER_WEARS)
-    )
+def _lasting_gear(body: Record) -> int:
+    """The `gear_number` of his pieces that never wear."""
+    weapon, shield, armor, cover = _wear(body)
+    most = NEVER_WEARS - 1
+    return gear_number(Wear(weapon - most, shield - most, armor - most, cover - most))

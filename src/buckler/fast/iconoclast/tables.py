@@ -1,77 +1,56 @@
 """An Iconoclast fight as tables for the sampling kernel."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from buckler.engine.play import total
 from buckler.fast import crowd, periods
 from buckler.fast.crowd import NO_FOE
-from buckler.games.iconoclast.blows import (
-    BEATS,
-    NEVER_WEARS,
-    REACTIONS,
-    blow_bonus,
-    is_reaction_beat,
-)
+from buckler.fast.periods import ATTACK, DEFENSE
+from buckler.games.iconoclast.blows import NEVER_WEARS, is_reaction_beat
 from buckler.games.iconoclast.exchange import guard_cost
-from buckler.games.iconoclast.schema import FIST, Weapon
-from buckler.games.iconoclast.state import Blow, State, base_target, cost, weapon_damage
+from buckler.games.iconoclast.state import Blow, State, Wear
+from buckler.games.iconoclast.stats import AUTO, stats_of
 from buckler.jit import Array, record_type
 from buckler.jit.sampling import private, private_like
 
-AUTO = len(REACTIONS)
-
-SHEET = record_type(
-    "i4 ranged_defense shield_bonus armor_dv cover_dv tactics pa",
-    "? riposte unseen",
-    ("cost", "i4", len(REACTIONS)),
-    ("has_beat", "u1", BEATS + 1),
-)
-WEAPON = record_type(
-    "i4 multiplier max_damage deflect_bonus foe_defense",
-    "? deflects ranged",
-    ("damage", "i4", 100),  # of each roll, if it hits
-)
-BODY = record_type("i4 weapon shield armor cover free_at seen bonus", "u4 blows")
-"""Capacities left; the first beat, counting from 0, that he is not locked out of; and of the
-blows on their way to him, the sum of those `seen`, their lowest `bonus`, and the count of all."""
-BLOW = record_type("u4 sender", "i4 damage bonus", "? unseen no_cover")
-FIRST_BLOW = record_type("u4 target sender", "i4 damage bonus", "? unseen no_cover fresh")
+BODY = record_type(" ".join(["i8", *Wear._fields, "free_at gear"]), "u4 blows")
+"""His Wear; the first beat, counting from 0, that he is not locked out of; its `gear_number`; and
+how many blows are on their way to him."""
 RIPOSTE = record_type("u4 attacker defender")
 _MOST_BLOWS_A_FOE = 7
 """Between two reactions of his: four attacks, two ripostes, and room to write a miss."""
 
 
-class Brawl(NamedTuple):
-    """A fight in the kernel. `weapons` is by fighter and whether his own is whole.
+class Tables(NamedTuple):
+    """A fight in the kernel. `all_stats` is by period, fighter and `gear_number`.
 
-    `order` lists for each beat those `having` it, by falling PA and then file order. Ties among
-    reactors are drawn only `with_lots`. `targets` has each fighter's for attack and defense by
-    period, and `period` is the present one. `blows` is by target, and `ripostes` is for one beat.
+    `order` lists for each beat those `having` it, by falling `pa` and then file order. Ties among
+    reactors are drawn only `with_lots`. The rest is of the present: everyone's `stats`, `blows`
+    by target, and the `ripostes` of one beat.
     """
 
-    sheets: Array
-    weapons: Array
+    all_stats: Array
+    periods: Array
+    pa: Array
     order: Array
     having: Array
-    each: bool
     with_lots: bool
-    periods: Array
-    targets: Array
     period: Array = None
+    stats: Array = None
     bodies: Array = None
     blows: Array = None
     ripostes: Array = None
     crowd: Any = None
 
 
-class Opening(NamedTuple):
+class Start(NamedTuple):
     """The moment at which each sampled fight starts, so many `rounds` after the tables' first.
 
-    Those `blows` that are fresh were sent in this beat. A `reactor`, unless NO_FOE, is in the
-    middle of a `reaction`, whose rolls so far have `averted` so much.
+    A `reactor`, unless NO_FOE, is in the middle of a `reaction`, whose rolls so far have `averted`
+    so much.
     """
 
     rounds: int
@@ -86,88 +65,88 @@ class Opening(NamedTuple):
     averted: Array
 
 
-def brawl(state: State) -> Brawl:
-    sheets, options = state.fight.fighters, state.fight.rules.options
-    fighters = range(len(sheets))
+def gear_number(wear: Wear) -> int:
+    """A bit for each piece of gear that he has, and that is not worn out."""
+    return (wear[0] > 0) + 2 * (wear[1] > 0) + 4 * (wear[2] > 0) + 8 * (wear[3] > 0)
+
+
+def record_like(example: Any) -> Any:
+    """The dtype with the fields of a NamedTuple, so that a kernel can run the rules on it."""
+    if not hasattr(example, "_fields"):
+        return np.asarray(example).dtype, np.shape(example)
+    fields = example._asdict().items()
+    return record_type(*((name, record_like(value)) for name, value in fields))
+
+
+BLOW = record_like(Blow(0, 0, 0))
+
+
+def tables(first: State, states: Sequence[State]) -> Tables:
+    """The tables from the `first` in time of some states of one fight."""
+    all_stats = _all_stats(first, states)
+    stats = np.array(
+        [all_stats[0, who, gear_number(it.wear)] for who, it in enumerate(first.bodies)]
+    )
+    pa = np.array([sheet.pa for sheet in first.fight.fighters])
+    by_pa = np.argsort(-pa, kind="stable").astype(np.uint32)
+    has_beat = stats["has_beat"][by_pa].T
+    order = by_pa[np.argsort(-has_beat, axis=1, kind="stable")]
     # Who reacts first shows only in the order of ripostes, and in what `auto` sees of his foe.
-    riposters = [sheet.pa for sheet in sheets if sheet.riposte]
-    watchful = any(sheet.tactics not in REACTIONS for sheet in sheets)
-    by_pa = np.array(sorted(fighters, key=lambda who: -sheets[who].pa), np.uint32)
-    has_beat = np.array([[state.has_beat(who, beat) for who in by_pa] for beat in range(BEATS + 1)])
-    plain = state._replace(modifiers=())
-    targets = [
-        [total(base_target(plain, who, it)) for it in ("attack", "defense")] for who in fighters
-    ]
-    return Brawl(
-        np.array([_sheet(state, who) for who in fighters], SHEET),
-        np.array([[_weapon(FIST), _weapon(sheet.weapon)] for sheet in sheets], WEAPON),
-        by_pa[np.argsort(~has_beat, axis=1, kind="stable")],
-        has_beat.sum(axis=1),
-        options.several_blows == "each",
-        watchful or len(set(riposters)) < len(riposters),
-        periods.period_by_round(state),
-        periods.shifts(state) + np.array(targets, np.int32),
+    riposters = pa[stats["riposte"]]
+    with_lots = AUTO in stats["tactics"] or len(set(riposters)) < len(riposters)
+    return Tables(
+        all_stats, periods.period_by_round(first), pa, order, has_beat.sum(axis=1), with_lots
     )
 
 
-def opening(state: State, first_round: int) -> Opening:
+def _all_stats(first: State, states: Sequence[State]) -> Array:
+    plain, shifts = first._replace(modifiers=()), periods.shifts(first)
+    record = record_like(stats_of(plain, 0, first.bodies[0].wear))
+    table = np.zeros((*shifts.shape[:2], 2 ** len(Wear._fields)), record)
+    for who in range(len(first.bodies)):
+        # Each piece as it is in any of the states, and worn out if it wears.
+        pieces = zip(*{state.bodies[who].wear for state in states}, strict=True)
+        whole = [{max(piece) > 0, min(piece) == NEVER_WEARS} for piece in pieces]
+        for wear in map(Wear._make, product(*whole)):
+            table[:, who, gear_number(wear)] = stats_of(plain, who, wear)
+    table["attack"] += shifts[:, :, ATTACK, None]
+    table["defense"] += shifts[:, :, DEFENSE, None, None]
+    return table
+
+
+def start(state: State, first_round: int) -> Start:
     guard, reacting = state.guard, is_reaction_beat(state.beat)
     bodies = [
-        (*body.wear, max(body.lockout, body.acted and not reacting), 0, NEVER_WEARS, 0)
-        for body in state.bodies
+        (*it.wear, max(it.lockout, it.acted and not reacting), gear_number(it.wear), 0)
+        for it in state.bodies
     ]
-    ripostes = [it[:2] for it in (state.strike, *state.ripostes) if it]
-    return Opening(
+    blows = np.array(list(state.blows), BLOW)
+    if guard:
+        # The referee's modifier lasts as long as the blows that it is against.
+        met = (blows["target"] == guard.fighter) & ~blows["fresh"]
+        blows["foe_defense"][met] += guard.word.modifier
+    return Start(
         state.round - first_round,
         state.beat,
         crowd.members(state),
         np.array(bodies, BODY),
-        np.array([_blow(state, blow) for blow in state.blows], FIRST_BLOW),
-        np.array(ripostes, RIPOSTE),
+        blows,
+        np.array([it[:2] for it in (state.strike, *state.ripostes) if it], RIPOSTE),
         *((guard.fighter, guard.reaction, guard_cost(state, guard)) if guard else (NO_FOE, 0, 0)),
         np.array(guard.averted if guard else (), np.int64),
     )
 
 
-def own_copy(shared: Brawl, start: Opening, sides: tuple[str, ...]) -> Brawl:
+def own_copy(shared: Tables, start: Start, sides: tuple[str, ...]) -> Tables:
     """The fight with working memory for one thread."""
-    fighters, order = len(shared.sheets), private_like(shared.order)
+    fighters, order = len(shared.pa), private_like(shared.order)
     order[:] = shared.order
     return shared._replace(
         order=order,
         period=private(1, np.uint32),
+        stats=private(fighters, shared.all_stats.dtype),
         bodies=private(fighters, BODY),
         blows=private((fighters, _MOST_BLOWS_A_FOE * fighters + len(start.blows)), BLOW),
         ripostes=private(fighters + len(start.ripostes), RIPOSTE),
         crowd=crowd.new_crowd(start.members, sides),
-    )
-
-
-def _blow(state: State, blow: Blow) -> tuple[int, ...]:
-    wits, guard = state.fight.fighters[blow.target].ranged_defense_bonus, state.guard
-    bonus = blow_bonus(blow.foe_defense, blow.ranged, wits)
-    if guard and guard.fighter == blow.target and not blow.fresh:
-        bonus += guard.word.modifier
-    return blow.target, blow.sender, blow.damage, bonus, blow.unseen, blow.no_cover, blow.fresh
-
-
-def _sheet(state: State, who: int) -> tuple[object, ...]:
-    sheet = state.fight.fighters[who]
-    costs, beats = [cost(sheet, reaction) for reaction in range(len(REACTIONS))], range(BEATS + 1)
-    return (
-        sheet.ranged_defense_bonus,
-        sheet.shield.deflect_bonus if sheet.shield else 0,
-        *(layer.dv if layer else 0 for layer in (sheet.armor, sheet.cover)),
-        REACTIONS.index(sheet.tactics) if sheet.tactics in REACTIONS else AUTO,
-        *(sheet.pa, sheet.riposte, sheet.unseen, costs),
-        [state.has_beat(who, beat) for beat in beats],
-    )
-
-
-@lru_cache(maxsize=256)
-def _weapon(weapon: Weapon) -> tuple[object, ...]:
-    by_roll = [weapon_damage(weapon, roll, 100) for roll in range(1, 101)]
-    return (
-        *(weapon.multiplier, weapon.max_damage or NEVER_WEARS, weapon.deflect_bonus),
-        *(weapon.foe_defense, weapon.deflects, weapon.ranged, by_roll),
     )

@@ -26,18 +26,13 @@ def has_beat(beat: int, first_beat: int, sixth_beat: bool, reacts_early: bool) -
 
 def lockout_after(cost: int) -> int:
     """A lockout counts the beats that a fighter is out of, starting with the present one."""
-    return cost + 1
+    return cost + (cost > 0)
 
 
 def blow_damage(roll: int, target: int, multiplier: int, max_damage: int) -> int:
     """The blow that an attack roll sends: 0 for a miss."""
     damage = max(roll // 10 * multiplier, (multiplier + 1) // 2)
     return min(damage, max_damage) * (roll <= target)
-
-
-def blow_bonus(foe_defense: int, ranged: bool, ranged_defense_bonus: int) -> int:
-    """What the weapon that sent a blow adds to the defense Target against it."""
-    return foe_defense + (ranged_defense_bonus if ranged else 0)
 
 
 def succeeds(roll: int, damage: int, target: int) -> bool:
@@ -53,11 +48,6 @@ def averted(reaction: int, roll: int, damage: int, target: int, capacity: int) -
     """How much of `damage` a defense roll keeps off. `capacity` is that of what deflects."""
     deflected = min(roll - damage, damage, capacity) * (reaction == DEFLECT)
     return (damage * (reaction == DODGE) + deflected) * succeeds(roll, damage, target)
-
-
-def soaked(damage: int, dv: int, capacity: int) -> int:
-    """How much of a blow armor or cover takes."""
-    return min(damage, dv, capacity)
 
 
 def worn(capacity: int, used: int) -> int:

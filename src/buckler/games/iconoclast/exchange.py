@@ -2,16 +2,18 @@
 
 from buckler.dice import D100, Dice, Throw
 from buckler.engine import targeting
-from buckler.engine.play import Event, Roll, Word, plain_event, roll_event, total, working
+from buckler.engine.play import Event, Roll, Term, Word, plain_event, roll_event, total, working
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import ABSORB, DODGE, REACTIONS
-from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.reaction import Losses, capacity, defender_of, first_sender
 from buckler.games.iconoclast.state import (
     Guard,
     State,
     Strike,
     attack_goal,
     cost,
+    defense_target,
+    deflector,
     send,
     weapon_damage,
 )
@@ -79,7 +81,7 @@ def losing(lost: list[int]) -> str:
 
 
 def guard_cost(state: State, guard: Guard) -> int:
-    usual = cost(state.fight.fighters[guard.fighter], guard.reaction)
+    usual = cost(state.fight.rules, state.fight.fighters[guard.fighter], guard.reaction)
     return usual if guard.word.cost is None else guard.word.cost
 
 
@@ -97,19 +99,27 @@ def react(state: State, fighter: int, reaction: int, word: Word, log: list[Event
     return continue_guard(state, guard, log)
 
 
+def defense_goal(state: State, guard: Guard) -> tuple[int, list[Term]]:
+    """The damage that his next roll must beat, and the Target that it must stay within."""
+    who, reaction = guard.fighter, guard.reaction
+    threat = defender_of(state, who).rolls(reaction)[len(guard.averted)]
+    tool = deflector(state.fight.fighters[who], state.bodies[who].wear)
+    terms = defense_target(state, who, tool, reaction, guard.word.modifier)
+    return threat.damage, [*terms, ("foe's weapon", threat.bonus)]
+
+
 def guard_prompt(state: State, guard: Guard) -> Roll:
-    danger, rolled = plight(state, guard.fighter, guard.word.modifier), len(guard.averted)
-    sender = [blow.sender for blow in danger.blows if not blow.unseen][rolled]
-    goal = total(danger.threats(guard.reaction)[rolled].terms)
-    return Roll(guard.fighter, "defense", D100, sender, goal)
+    senders = [blow.sender for blow in state.incoming(guard.fighter) if not blow.unseen]
+    goal = total(defense_goal(state, guard)[1])
+    return Roll(guard.fighter, "defense", D100, senders[len(guard.averted)], goal)
 
 
 def roll_guard(state: State, guard: Guard, throw: Throw, modifier: int, log: list[Event]) -> State:
-    danger, name = plight(state, guard.fighter, guard.word.modifier), state.name(guard.fighter)
-    damage, terms = danger.threats(guard.reaction)[len(guard.averted)]
-    terms = [*terms, ("modifier", modifier)]
-    capacity = max(0, blows.worn(danger.capacity(guard.reaction), sum(guard.averted)))
-    amount = blows.averted(guard.reaction, throw.total, damage, total(terms), capacity)
+    (stats, wear, _), name = defender_of(state, guard.fighter), state.name(guard.fighter)
+    damage, terms = defense_goal(state, guard)
+    terms.append(("modifier", modifier))
+    left = max(0, blows.worn(capacity(stats, wear, guard.reaction), sum(guard.averted)))
+    amount = blows.averted(guard.reaction, throw.total, damage, total(terms), left)
     if not blows.succeeds(throw.total, damage, total(terms)):
         result = seen = "fails"
     elif guard.reaction == DODGE:
@@ -125,16 +135,15 @@ def roll_guard(state: State, guard: Guard, throw: Throw, modifier: int, log: lis
 def continue_guard(state: State, guard: Guard, log: list[Event]) -> State:
     """Wait for the next defense roll or, when all are made, let the blows land."""
     fighter, sheet = guard.fighter, state.fight.fighters[guard.fighter]
-    danger = plight(state, fighter)
-    if len(guard.averted) < len(danger.threats(guard.reaction)):
+    defender, losses = defender_of(state, fighter), Losses()
+    if len(guard.averted) < len(defender.rolls(guard.reaction)):
         return state._replace(guard=guard)
-    arithmetic: list[str] = []
-    damage, wear, clean = danger.result(guard.reaction, guard.averted, arithmetic)
-    body, beats = state.bodies[fighter], guard_cost(state, guard)
-    lockout = max(body.lockout, blows.lockout_after(beats) if beats else 0)
+    damage, wear, riposte = defender.result(guard.reaction, guard.averted, losses)
+    body = state.bodies[fighter]
+    lockout = max(body.lockout, blows.lockout_after(guard_cost(state, guard)))
     takes = f"{sheet.name} takes {damage}"
     trauma = f"Trauma {body.health} to {body.health - damage}."
-    text, own = f"{takes} ({'; '.join(arithmetic)}): {trauma}", f"{takes}: {trauma}"
+    text, own = f"{takes} ({_arithmetic(guard.reaction, losses)}): {trauma}", f"{takes}: {trauma}"
     seen = f"{sheet.name} is wounded." if damage else f"{sheet.name} is unhurt."
     log.append(Event("damage", _involved(state, guard), text, seen, {"damage": damage}, own))
     for piece, before, after in zip(wear._fields, body.wear, wear, strict=True):
@@ -146,12 +155,20 @@ def continue_guard(state: State, guard: Guard, log: list[Event]) -> State:
     state = state.with_body(fighter, body)._replace(blows=in_flight)
     if not state.up(fighter):
         log.append(plain_event("down", f"{sheet.name} is down.", fighter))
-    elif clean and sheet.riposte:
-        sender = next(blow.sender for blow in danger.blows if not blow.unseen)
-        state = state._replace(ripostes=(*state.ripostes, Strike(fighter, sender, riposte=True)))
+    elif riposte:
+        strike = Strike(fighter, first_sender(defender), riposte=True)
+        state = state._replace(ripostes=(*state.ripostes, strike))
     return end_turn(state, fighter)
+
+
+def _arithmetic(reaction: int, losses: Losses) -> str:
+    causes = ("dodged" if reaction == DODGE else "deflected", "cover", "armor")
+    return "; ".join(
+        f"{damage}" + "".join(f" - {n} {by}" for n, by in zip(lost, causes, strict=True) if n)
+        for damage, *lost in losses
+    )
 
 
 def _involved(state: State, guard: Guard) -> tuple[int, ...]:
     """The one who reacts, then those whose blows he meets."""
-    return guard.fighter, *dict.fromkeys(blow.sender for blow in state.landing(guard.fighter))
+    return guard.fighter, *dict.fromkeys(blow.sender for blow in state.incoming(guard.fighter))

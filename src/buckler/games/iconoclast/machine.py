@@ -18,7 +18,7 @@ from buckler.engine.play import (
 from buckler.errors import IllegalError
 from buckler.games.iconoclast import blows, exchange
 from buckler.games.iconoclast.blows import ABSORB, REACTIONS
-from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.reaction import defender_of, first_sender
 from buckler.games.iconoclast.state import State, Strike, check_goal
 from buckler.games.iconoclast.state import first_state as first_state
 
@@ -37,10 +37,11 @@ def pending(state: State) -> Pending:
         return Lot(first)
     fighter = first[0]
     if _reacts(state, fighter):
-        danger = plight(state, fighter)
-        options = tuple(REACTIONS[reaction] for reaction in danger.reactions())
-        sender = next(blow.sender for blow in danger.blows if not blow.unseen)
-        return Decision(fighter, "reaction", options, sender)
+        defender = defender_of(state, fighter)
+        options = tuple(
+            REACTIONS[reaction] for reaction in defender.reactions(state.bodies[fighter].lockout)
+        )
+        return Decision(fighter, "reaction", options, first_sender(defender))
     armed = state.actor is not None or can_attack(state, fighter)
     attacks = targeting.attack_options(state, targeting.foes(state, fighter) if armed else [])
     return Decision(fighter, "action", (*attacks, "wait", "other"))
@@ -87,7 +88,7 @@ def settle(state: State, log: list[Event]) -> State:
             fighter = first[0]
             if len(first) > 1 or not _reacts(state, fighter):
                 return state
-            if plight(state, fighter).reactions() != [ABSORB]:
+            if defender_of(state, fighter).reactions(state.bodies[fighter].lockout) != [ABSORB]:
                 return state
             state = exchange.react(state, fighter, ABSORB, NO_WORD, log)
         elif state.ripostes:
@@ -126,7 +127,7 @@ def _over(state: State) -> bool:
 
 def _reacts(state: State, fighter: int) -> bool:
     reaction_beat = blows.is_reaction_beat(state.beat) and state.has_beat(fighter, state.beat)
-    return reaction_beat and bool(state.landing(fighter))
+    return reaction_beat and bool(state.incoming(fighter))
 
 
 def _next_to_go(state: State) -> tuple[int, ...]:

@@ -1,181 +1,147 @@
-"""One reaction: the rolls that it takes, what gets through, and the exact spread of both."""
+"""One reaction: the rolls that it takes, and what gets through.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+The kernel compiles the functions, and gives them records in place of Stats and Blows.
+"""
+
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from buckler.engine.play import Term, total
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import ABSORB, DEFLECT, DODGE, NEVER_WEARS
-from buckler.games.iconoclast.schema import Fighter, Shield
-from buckler.games.iconoclast.state import Blow, State, Wear, base_target, deflector
+from buckler.games.iconoclast.state import Blow, State, Wear
+from buckler.games.iconoclast.stats import Stats, stats_of
+
+Losses = list[tuple[int, int, int, int]]
+"""Of each blow: its damage, and what the reaction, cover and armor took off it."""
 
 
 class Threat(NamedTuple):
-    """What one defense roll must beat, and the sum of the Target that it must stay within."""
+    """The blows from `first` to before `end`, which one roll meets.
 
-    damage: int
-    terms: list[Term]
+    `damage` is the sum of those that are seen. `bonus` is their part in the roll's `target`.
+    """
+
+    first: int
+    end: int
+    damage: int = 0
+    bonus: int = 0
+    target: int = 0
 
 
 class Result(NamedTuple):
-    """What a beat's blows did to a fighter. `clean`: he deflected all of the seen damage."""
+    """What blows did to a fighter. `riposte`: he has earned one."""
 
     damage: int
     wear: Wear
-    clean: bool
+    riposte: bool
 
 
-class Plight(NamedTuple):
-    """A fighter with blows landing on him."""
+class Defender(NamedTuple):
+    """A fighter with blows landing on him. His `stats` hold for the whole beat."""
 
-    fighter: Fighter
+    stats: Stats
     wear: Wear
-    blows: tuple[Blow, ...]
-    target: list[Term]
-    each: bool
-    locked: bool
+    blows: Sequence[Blow]
 
-    def reactions(self) -> list[int]:
+    def reactions(self, lockout: int = 0) -> list[int]:
         """The reactions open to him."""
-        if self.locked or all(blow.unseen for blow in self.blows):
+        if lockout or all(blow.unseen for blow in self.blows):
             return [ABSORB]
-        return [ABSORB, DODGE, DEFLECT] if deflector(self.fighter, self.wear) else [ABSORB, DODGE]
+        return [ABSORB, DODGE, DEFLECT] if self.stats.deflects else [ABSORB, DODGE]
 
     def threats(self, reaction: int) -> list[Threat]:
-        """One Threat for each roll that a reaction takes."""
-        seen = [blow for blow in self.blows if not blow.unseen]
-        if reaction == ABSORB or not seen:
-            return []
-        tool = deflector(self.fighter, self.wear) if reaction == DEFLECT else None
-        terms = [*self.target, (tool.name, tool.deflect_bonus)] if tool else self.target
-        wits = self.fighter.ranged_defense_bonus
-        threats = []
-        for group in [[blow] for blow in seen] if self.each else [seen]:
-            bonus = min(blows.blow_bonus(blow.foe_defense, blow.ranged, wits) for blow in group)
-            damage = sum(blow.damage for blow in group)
-            threats.append(Threat(damage, [*terms, ("foe's weapon", bonus)]))
-        return threats
+        """All of the blows, roll by roll."""
+        found, end = [], 0
+        while end < len(self.blows):
+            found.append(next_threat(self, reaction, end))
+            end = found[-1].end
+        return found
 
-    def hopeful(self, reaction: int) -> bool:
-        """Whether a reaction is open to him and one of its rolls could succeed."""
-        return reaction in self.reactions() and any(
-            blows.success_ways(threat.damage, total(threat.terms))
-            for threat in self.threats(reaction)
-        )
+    def rolls(self, reaction: int) -> list[Threat]:
+        """The threats that he rolls against."""
+        return [threat for threat in self.threats(reaction) if threat.damage and reaction != ABSORB]
 
-    def capacity(self, reaction: int) -> int:
-        """The most that a reaction can keep off in this beat."""
-        tool = deflector(self.fighter, self.wear)
-        if reaction != DEFLECT or tool is None:
-            return NEVER_WEARS
-        return self.wear.shield if isinstance(tool, Shield) else self.wear.weapon
-
-    def result(self, reaction: int, averted: Sequence[int], log: list[str] | None = None) -> Result:
-        """What gets through when each roll has `averted` so much. `log` takes the arithmetic."""
-        weapon, shield, armor, cover = self.wear
-        if reaction == DEFLECT and (capacity := self.capacity(reaction)) != NEVER_WEARS:
-            weapon, shield, _, _ = self._deflected(self.wear, capacity - sum(averted))
-        armor_dv = self.fighter.armor.dv if self.fighter.armor else 0
-        cover_dv = self.fighter.cover.dv if self.fighter.cover else 0
-        rolls, spare, taken, seen = iter(averted), 0, 0, 0
-        for blow in self.blows:
-            kept_off = 0
-            if not blow.unseen:
-                spare += next(rolls, 0)
-                kept_off = min(spare, blow.damage)
-                spare -= kept_off
-                seen += blow.damage
-            damage = blow.damage - kept_off
-            by_cover = 0 if blow.no_cover else blows.soaked(damage, cover_dv, cover)
-            by_armor = blows.soaked(damage - by_cover, armor_dv, armor)
-            cover, armor = blows.worn(cover, by_cover), blows.worn(armor, by_armor)
-            taken += damage - by_cover - by_armor
-            if log is not None:
-                verb = "dodged" if reaction == DODGE else "deflected"
-                losses = ((verb, kept_off), ("cover", by_cover), ("armor", by_armor))
-                log.append(f"{blow.damage}" + "".join(f" - {n} {by}" for by, n in losses if n))
-        clean = reaction == DEFLECT and sum(averted) == seen > 0
-        return Result(taken, Wear(weapon, shield, armor, cover), clean)
-
-    def spread(self, reaction: int, grows: Callable[[int], object] = int) -> Counter[Result]:
-        """Every Result of a reaction with its ways, out of 100 to the power of its rolls.
-
-        `grows` is told of the results as they are found, and may raise if they are too many.
-        """
-        threats = self.threats(reaction)
-        if len(threats) > 1:
-            return self._spread_blow_by_blow(reaction, threats, grows)
-        results: Counter[Result] = Counter()
-        for threat in threats:
-            capacity, target = self.capacity(reaction), total(threat.terms)
-            for amount, ways in averted_ways(reaction, threat.damage, target, capacity):
-                results[self.result(reaction, [amount])] += ways
-        grows(len(results) or 1)
-        return results or Counter({self.result(reaction, []): 1})
-
-    def _spread_blow_by_blow(
-        self, reaction: int, threats: list[Threat], grows: Callable[[int], object]
-    ) -> Counter[Result]:
-        # Paths that agree so far are merged, or many blows would have too many of them.
-        # Each has its damage, what is left to deflect with, its armor and cover, and whether clean.
-        whole = self.capacity(reaction)
-        paths = {(0, whole, self.wear, reaction == DEFLECT): 1}
-        rolls = iter(threats)
-        for blow in self.blows:
-            target = None if blow.unseen else total(next(rolls).terms)
-            lands = cache(partial(self._land, blow))
-            earlier, paths = paths, defaultdict(int)
-            for (damage, capacity, wear, clean), path_ways in earlier.items():
-                known = len(paths)
-                options = (
-                    [(0, 1)]
-                    if target is None
-                    else averted_ways(reaction, blow.damage, target, capacity)
-                )
-                for amount, ways in options:
-                    more, worn, _ = lands(wear, amount)
-                    still_clean = clean and (blow.unseen or amount == blow.damage)
-                    paths[damage + more, blows.worn(capacity, amount), worn, still_clean] += (
-                        path_ways * ways
-                    )
-                grows(len(paths) - known)
-        results: Counter[Result] = Counter()
-        for (damage, capacity, wear, clean), ways in paths.items():
-            results[
-                Result(
-                    damage, self._deflected(wear, capacity) if reaction == DEFLECT else wear, clean
-                )
-            ] += ways
-        return results
-
-    def _land(self, blow: Blow, wear: Wear, averted: int) -> Result:
-        """One blow's way through cover and armor."""
-        return self._replace(blows=(blow,), wear=wear).result(DODGE, [averted])
-
-    def _deflected(self, wear: Wear, capacity: int) -> Wear:
-        """His wear, with so much `capacity` left in what he deflected with."""
-        with_shield = isinstance(deflector(self.fighter, self.wear), Shield)
-        return wear._replace(shield=capacity) if with_shield else wear._replace(weapon=capacity)
+    def result(self, reaction: int, averted: Sequence[int], log: Losses | None = None) -> Result:
+        """What gets through when each roll has `averted` so much."""
+        result = unhurt(self, reaction)
+        for threat, amount in zip_longest(self.threats(reaction), averted, fillvalue=0):
+            assert isinstance(threat, Threat)
+            result = meet(self, reaction, threat, amount, result, log)
+        return result
 
 
-def plight(state: State, fighter: int, modifier: int = 0) -> Plight:
-    body = state.bodies[fighter]
-    return Plight(
-        state.fight.fighters[fighter],
-        body.wear,
-        state.landing(fighter),
-        [*base_target(state, fighter, "defense"), ("modifier", modifier)],
-        state.fight.rules.options.several_blows == "each",
-        body.lockout > 0,
-    )
+def defender_of(state: State, fighter: int) -> Defender:
+    wear = state.bodies[fighter].wear
+    return Defender(stats_of(state, fighter, wear), wear, state.incoming(fighter))
 
 
-@lru_cache(maxsize=8192)
-def averted_ways(
-    reaction: int, damage: int, target: int, capacity: int
-) -> tuple[tuple[int, int], ...]:
-    """What one defense roll can keep off, with its ways out of 100."""
-    amounts = (blows.averted(reaction, roll, damage, target, capacity) for roll in range(1, 101))
-    return tuple(Counter(amounts).items())
+def next_threat(defender: Defender, reaction: int, first: int) -> Threat:
+    stats, end, damage, bonus = defender.stats, first, 0, NEVER_WEARS
+    while end < len(defender.blows) and not (stats.rolls_for_each and damage):
+        blow, end = defender.blows[end], end + 1
+        if not blow.unseen:
+            damage += blow.damage
+            bonus = min(bonus, blow.foe_defense + stats.ranged_defense_bonus * blow.ranged)
+    return Threat(first, end, damage, bonus, stats.defense[reaction] + bonus)
+
+
+def first_sender(defender: Defender) -> int:
+    """Who sent the first blow that he sees. There must be one."""
+    number = 0
+    while defender.blows[number].unseen:
+        number += 1
+    return defender.blows[number].sender
+
+
+def capacity(stats: Stats, wear: Wear, reaction: int) -> int:
+    """The most that a reaction can still keep off."""
+    left = wear.shield if stats.with_shield else wear.weapon * stats.deflects
+    return left if reaction == DEFLECT else NEVER_WEARS
+
+
+def unhurt(defender: Defender, reaction: int) -> Result:
+    """The Result before he has met a blow."""
+    return Result(0, defender.wear, (reaction == DEFLECT) & defender.stats.riposte)
+
+
+def meet(
+    defender: Defender,
+    reaction: int,
+    threat: Threat,
+    averted: int,
+    so_far: Result,
+    log: Losses | None,
+) -> Result:
+    """Add the blows of one roll: what it has not `averted` meets cover, then armor, then him."""
+    stats, taken, spare = defender.stats, so_far.damage, averted
+    weapon, shield, armor, cover = so_far.wear
+    deflected = averted * (reaction == DEFLECT)
+    shield = blows.worn(shield, deflected * stats.with_shield)
+    weapon = blows.worn(weapon, deflected * (not stats.with_shield))
+    for number in range(threat.first, threat.end):
+        blow = defender.blows[number]
+        kept_off = min(spare, blow.damage) * (not blow.unseen)
+        damage, spare = blow.damage - kept_off, spare - kept_off
+        by_cover = min(damage, stats.cover_dv, cover) * (not blow.no_cover)
+        by_armor = min(damage - by_cover, stats.armor_dv, armor)
+        cover, armor = blows.worn(cover, by_cover), blows.worn(armor, by_armor)
+        taken += damage - by_cover - by_armor
+        if log is not None:
+            log.append((blow.damage, kept_off, by_cover, by_armor))
+    riposte = so_far.riposte & (averted == threat.damage)
+    return Result(taken, Wear(weapon, shield, armor, cover), riposte)
+
+
+def absorbed(defender: Defender) -> Result:
+    everything = Threat(0, len(defender.blows), 0, 0, 0)
+    return meet(defender, ABSORB, everything, 0, unhurt(defender, ABSORB), None)
+
+
+def fixed_reaction(defender: Defender) -> int:
+    """The one of his tactics if it is open to him and one of its rolls could succeed."""
+    wanted, end, could = defender.stats.tactics, 0, False
+    while end < len(defender.blows):
+        _, end, damage, _, target = next_threat(defender, wanted, end)
+        could |= (damage > 0) & (blows.success_ways(damage, target) > 0)
+    return wanted * (could & (capacity(defender.stats, defender.wear, wanted) > 0))

@@ -89,7 +89,7 @@ class State(NamedTuple):
     def has_beat(self, fighter: int, beat: int) -> bool:
         return has_beat(self.fight.rules, self.fight.fighters[fighter], beat)
 
-    def landing(self, fighter: int) -> tuple[Blow, ...]:
+    def incoming(self, fighter: int) -> tuple[Blow, ...]:
         """The blows that he must meet in his next reaction, in the order sent."""
         return tuple(blow for blow in self.blows if blow.target == fighter and not blow.fresh)
 
@@ -134,7 +134,8 @@ def deflector(fighter: Fighter, wear: Wear) -> Shield | Weapon | None:
     return weapon if weapon.deflects else None
 
 
-def cost(fighter: Fighter, reaction: int) -> int:
+def cost(rules: Rules, fighter: Fighter, reaction: int) -> int:
+    """The beats that a reaction loses."""
     return {DODGE: fighter.dodge_cost, DEFLECT: fighter.deflect_cost}.get(reaction, 0)
 
 
@@ -142,11 +143,19 @@ def weapon_damage(weapon: Weapon, roll: int, target: int) -> int:
     return blows.blow_damage(roll, target, weapon.multiplier, weapon.max_damage or NEVER_WEARS)
 
 
+def new_blow(sender: int, fighter: Fighter, wear: Wear) -> Blow:
+    """What he sends, as yet with no damage and at nobody else."""
+    weapon = held_weapon(fighter, wear)
+    return Blow(sender, sender, 0, weapon.foe_defense, weapon.ranged, fighter.unseen)
+
+
 def send(state: State, strike: Strike, damage: int) -> Blow:
-    weapon, word = state.held(strike.attacker), strike.word
-    unseen = word.unseen or state.fight.fighters[strike.attacker].unseen
-    who = (strike.attacker, strike.defender)
-    return Blow(*who, damage, weapon.foe_defense, weapon.ranged, unseen, word.no_cover)
+    who, word = strike.attacker, strike.word
+    blow = new_blow(who, state.fight.fighters[who], state.bodies[who].wear)
+    unseen = word.unseen or blow.unseen
+    return blow._replace(
+        target=strike.defender, damage=damage, unseen=unseen, no_cover=word.no_cover
+    )
 
 
 def base_target(state: State, fighter: int, roll: str) -> list[Term]:
@@ -157,8 +166,26 @@ def base_target(state: State, fighter: int, roll: str) -> list[Term]:
     return [("PA", sheet.pa), ("Combat", sheet.combat), ("bonus", bonus), *named]
 
 
+def exposure(fighter: Fighter, wear: Wear, ranged: bool) -> list[Term]:
+    """What a fighter adds to the Target of attacks on him. No field of his adds anything."""
+    return []
+
+
 def attack_goal(state: State, strike: Strike) -> list[Term]:
-    return [*base_target(state, strike.attacker, "attack"), ("modifier", strike.word.modifier)]
+    foe, wear = state.fight.fighters[strike.defender], state.bodies[strike.defender].wear
+    return [
+        *base_target(state, strike.attacker, "attack"),
+        *exposure(foe, wear, state.held(strike.attacker).ranged),
+        ("modifier", strike.word.modifier),
+    ]
+
+
+def defense_target(
+    state: State, fighter: int, tool: Shield | Weapon | None, reaction: int, modifier: int = 0
+) -> list[Term]:
+    """His Target for a reaction, before anything of the blow. `tool` is his `deflector`."""
+    terms = [*base_target(state, fighter, "defense"), ("modifier", modifier)]
+    return [*terms, (tool.name, tool.deflect_bonus)] if tool and reaction == DEFLECT else terms
 
 
 def check_goal(state: State, check: Check) -> list[Term]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from buckler.engine.card import Section, other_fields, spans
 from buckler.games.iconoclast import blows
 from buckler.games.iconoclast.blows import BEATS, DEFLECT, DODGE
+from buckler.games.iconoclast.exchange import lost_beats
 from buckler.games.iconoclast.schema import FIST, Fighter, Rules
 from buckler.games.iconoclast.state import cost, has_beat
 
@@ -71,10 +72,7 @@ def _beats(rules: Rules) -> Section:
 
 def _reactions(rules: Rules) -> list[Section]:
     def lost(reaction: int, beat: int) -> str:
-        beats = [beat]
-        for _ in range(cost(_anyone(1), reaction)):
-            beats.append(blows.next_beat(beats[-1]))
-        return ", ".join(map(str, beats[1:]))
+        return ", ".join(map(str, lost_beats(beat, cost(rules, _anyone(1), reaction))))
 
     several = {
         "total": "one roll against their sum, at the lowest Target",

@@ -14,7 +14,7 @@ from buckler.engine.schema import Document
 from buckler.games.iconoclast import blows, exchange, machine
 from buckler.games.iconoclast.blows import ABSORB, BEATS, DEFLECT, NEVER_WEARS, REACTIONS
 from buckler.games.iconoclast.odds import attack_odds, reaction_odds
-from buckler.games.iconoclast.reaction import Plight, plight
+from buckler.games.iconoclast.reaction import Defender, defender_of
 from buckler.games.iconoclast.state import (
     Blow,
     Body,
@@ -23,7 +23,6 @@ from buckler.games.iconoclast.state import (
     attack_goal,
     base_target,
     check_goal,
-    cost,
 )
 
 _COST = "uses this beat"
@@ -68,9 +67,9 @@ def question(state: State, asked: Decision | Roll) -> str:
     if isinstance(asked, Decision):
         if asked.purpose == "action":
             return f"What does {name} do?"
-        landing = state.landing(asked.fighter)
-        sizes = " and ".join(f"{blow.damage}{' unseen' * blow.unseen}" for blow in landing)
-        return f"{name} faces {'blows' if len(landing) > 1 else 'a blow'} of {sizes}."
+        incoming = state.incoming(asked.fighter)
+        sizes = " and ".join(f"{blow.damage}{' unseen' * blow.unseen}" for blow in incoming)
+        return f"{name} faces {'blows' if len(incoming) > 1 else 'a blow'} of {sizes}."
     rolls = f"{name} rolls {asked.dice}"
     if strike := state.strike:
         if strike.damage:
@@ -78,8 +77,7 @@ def question(state: State, asked: Decision | Roll) -> str:
         verb = "riposte" if strike.riposte else "attack"
         return f"{rolls} to {verb}, against {working(attack_goal(state, strike))}."
     if guard := state.guard:
-        danger = plight(state, guard.fighter, guard.word.modifier)
-        damage, terms = danger.threats(guard.reaction)[len(guard.averted)]
+        damage, terms = exchange.defense_goal(state, guard)
         needs = f"over {damage} and at most {working(terms)}"
         return f"{rolls} to {REACTIONS[guard.reaction]}, needing {needs}."
     assert state.check
@@ -88,8 +86,8 @@ def question(state: State, asked: Decision | Roll) -> str:
 
 def choices(state: State, decision: Decision, known: Fighters) -> list[Choice]:
     if decision.purpose == "reaction":
-        danger = plight(state, decision.fighter)
-        return [_reaction(state, danger, REACTIONS.index(option)) for option in decision.options]
+        defender = defender_of(state, decision.fighter)
+        return [_reaction(state, defender, REACTIONS.index(option)) for option in decision.options]
     return [_action(state, decision.fighter, option, known) for option in decision.options]
 
 
@@ -108,7 +106,7 @@ def as_known(state: State, asked: Decision | Roll, known: Fighters) -> tuple[Sta
         if blow.sender in known or not blow.unseen
     )
     state = state._replace(blows=believed)
-    if all(blow.sender in known for blow in state.landing(asked.fighter)):
+    if all(blow.sender in known for blow in state.incoming(asked.fighter)):
         return state, ""
     return state, "The figures leave out anything special about the foe's weapon."
 
@@ -130,17 +128,17 @@ def _action(state: State, fighter: int, option: str, known: Fighters) -> Choice:
     return attack_choice(option, _COST, summary, odds)
 
 
-def _reaction(state: State, danger: Plight, reaction: int) -> Choice:
-    name, threats = REACTIONS[reaction], danger.threats(reaction)
-    lost = exchange.lost_beats(state.beat, cost(danger.fighter, reaction))
+def _reaction(state: State, defender: Defender, reaction: int) -> Choice:
+    name, threats = REACTIONS[reaction], defender.rolls(reaction)
+    lost = exchange.lost_beats(state.beat, defender.stats.cost[reaction])
     words = ("cost",) if reaction == ABSORB else ("cost", "modifier")
     choice = Choice(
         name, name.title(), exchange.losing(lost) if lost else "loses no beat", words=words
     )
     if len(threats) > (_MOST_DEFLECTS if reaction == DEFLECT else _MOST_DODGES):
-        ways = (blows.success_ways(threat.damage, total(threat.terms)) for threat in threats)
+        ways = (blows.success_ways(threat.damage, threat.target) for threat in threats)
         return choice._replace(summary=f"roll by roll {', '.join(f'{it}%' for it in ways)}")
-    odds = reaction_odds(danger, reaction)
+    odds = reaction_odds(defender, reaction)
     summary = f"damage {odds.mean_damage:g}"
     if threats:
         least = " for at least one" * (len(threats) > 1)

@@ -9,8 +9,8 @@ from buckler.engine.referee import Points, among, damage_event
 from buckler.engine.schema import WHOLE, Flag, Limit, Model
 from buckler.errors import IllegalError
 from buckler.games.iconoclast import blows
-from buckler.games.iconoclast.blows import ABSORB, BEATS, NEVER_WEARS
-from buckler.games.iconoclast.reaction import plight
+from buckler.games.iconoclast.blows import BEATS, NEVER_WEARS
+from buckler.games.iconoclast.reaction import absorbed, capacity, defender_of
 from buckler.games.iconoclast.schema import Fighter, Rules
 from buckler.games.iconoclast.state import Blow, Body, Guard, State, Wear, fresh_body
 
@@ -81,8 +81,8 @@ def hurt(state: State, fighter: int, amount: int, armor: bool, log: list[Event])
     body, name = state.bodies[fighter], state.name(fighter)
     damage, wear = amount, body.wear
     if armor:
-        danger = plight(state, fighter)._replace(blows=(Blow(fighter, fighter, amount),))
-        damage, wear, _ = danger.result(ABSORB, ())
+        defender = defender_of(state, fighter)._replace(blows=(Blow(fighter, fighter, amount),))
+        damage, wear, _ = absorbed(defender)
     stops = [("armor or cover", amount - damage)]
     log.append(damage_event(name, fighter, amount, stops, ("Trauma", body.health)))
     state = state.with_body(fighter, body._replace(health=body.health - damage, wear=wear))
@@ -117,10 +117,10 @@ def sound(state: State) -> bool:
 
 
 def _can_go_on(state: State, guard: Guard) -> bool:
-    danger = plight(state, guard.fighter)
+    defender = defender_of(state, guard.fighter)
     return (
-        guard.reaction in danger.reactions()
-        and len(guard.averted) < len(danger.threats(guard.reaction))
+        guard.reaction in defender.reactions(state.bodies[guard.fighter].lockout)
+        and len(guard.averted) < len(defender.rolls(guard.reaction))
         and min(guard.averted, default=0) >= 0
-        and sum(guard.averted) <= danger.capacity(guard.reaction)
+        and sum(guard.averted) <= capacity(defender.stats, defender.wear, guard.reaction)
     )

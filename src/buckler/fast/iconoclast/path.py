@@ -6,13 +6,11 @@ from functools import partial
 from buckler.engine.play import NO_WORD
 from buckler.fast.iconoclast.graph import duel_graph
 from buckler.fast.iconoclast.sample import sample
-from buckler.fast.iconoclast.tables import Brawl, Opening, brawl, opening, own_copy
+from buckler.fast.iconoclast.tables import Start, Tables, own_copy, start, tables
 from buckler.games.iconoclast.state import State
 from buckler.jit.sampling import Run, Sampler
 from buckler.solver.budget import Progress
 from buckler.solver.model import Graph
-
-__all__ = ["can_sample", "can_solve", "graph", "samplers"]
 
 
 def can_solve(state: State) -> bool:
@@ -32,9 +30,9 @@ def graph(states: Sequence[State], seconds: float, progress: Progress | None) ->
 
 def samplers(states: Sequence[State]) -> list[Sampler]:
     first = min(states, key=lambda each: each.round)
-    shared, sides = brawl(first), first.fight.sides
-    return [partial(_run_block, shared, opening(it, first.round), sides) for it in states]
+    shared, sides = tables(first, states), first.fight.sides
+    return [partial(_run_block, shared, start(it, first.round), sides) for it in states]
 
 
-def _run_block(shared: Brawl, start: Opening, sides: tuple[str, ...], run: Run) -> None:
-    sample(own_copy(shared, start, sides), start, run)
+def _run_block(shared: Tables, moment: Start, sides: tuple[str, ...], run: Run) -> None:
+    sample(own_copy(shared, moment, sides), moment, run)
