@@ -34,10 +34,8 @@ class Odds(Part):
             for answer, ways in answers.items():
                 if (after := game.machine.apply(state, answer)[0]) not in seen:
                     seen.add(after)
-                    left, share = (
-                        sum(it.health for it in after.bodies),
-                        ways / sum(answers.values()),
-                    )
+                    left = sum(it.health for it in after.bodies)
+                    share = ways / sum(answers.values())
                     heappush(waiting, (-left, chance * share, next(order), after))
         raise IllegalError(f"{sheets[0].name} never comes to attack {sheets[1].name}")
 
@@ -47,10 +45,8 @@ class Odds(Part):
         The outcome is the last event whose kind is one of OUTCOMES, or else goes by the damage.
         """
         game, goals = self._game, dict[str, int | None]()
-        outcomes, damage = (
-            defaultdict[str, Fraction](Fraction),
-            defaultdict[int, Fraction](Fraction),
-        )
+        outcomes = defaultdict[str, Fraction](Fraction)
+        damage = defaultdict[int, Fraction](Fraction)
         ways: list[tuple[Any, Any, str, Fraction]] = [(state, option, "", Fraction(1))]
         for before, answer, outcome, chance in ways:
             if len(ways) > limits.STEPS_AT_ONCE:

@@ -1,7 +1,34 @@
 """Quicker ways to the answers that a game's machine gives, for the games that have them."""
 
+from collections.abc import Sequence
+from typing import Any, Protocol
+
 from buckler.engine.schema import BaseRules
-from buckler.fast.path import FastPath
+from buckler.jit.sampling import Sampler
+from buckler.solver.budget import Progress
+from buckler.solver.model import Graph
+
+
+class FastPath(Protocol):
+    """A game's compiled order of play. The states that it gets are of one fight, and no End."""
+
+    def can_solve(self, state: Any, /) -> bool:
+        """Whether `graph` can start from this moment."""
+
+    def can_sample(self, state: Any, /) -> bool:
+        """Whether `samplers` can. No moment may be more than an exchange from one that they can."""
+
+    def graph(
+        self, states: Sequence[Any], seconds: float, progress: Progress | None, /
+    ) -> Graph | None:
+        """The fight from each of these states of it, for the exact solver.
+
+        Raises TooLargeError if solving would take more than about `seconds`. Gives None for a
+        fight that can only be solved by enumerating the state machine.
+        """
+
+    def samplers(self, states: Sequence[Any], /) -> list[Sampler]:
+        """What samples the fight from each state, with the default tactics in place of `best`."""
 
 
 def fast_path(rules: BaseRules) -> FastPath | None:

@@ -1,9 +1,8 @@
 """Sampled answers about whole fights, the same on any number of threads."""
 
 from collections import deque
-from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import islice
 from math import ceil, sqrt
 
@@ -42,24 +41,41 @@ def tally_fights(
     threads: int,
     progress: Progress,
 ) -> Tally:
-    """Sample so many `fights`, or fewer if each side's chance has the `precision` by then."""
-    total = new_tally(len(fight.sides), len(fight.fighters))
-    share = 0.0
-    with closing(_blocks(fight, sampler, seed, fights, threads)) as blocks:
-        for tally in blocks:
-            if tally is not None:
-                for sums, part in zip(total, tally, strict=True):
+    """Sample so many `fights`, or fewer if each side's chance has the `precision` by then.
+
+    Blocks of fights are summed in order, and each has a stream of its own, so it does not matter
+    which thread runs it.
+    """
+    empty = partial(new_tally, len(fight.sides), len(fight.fighters))
+    size, stop = max(1, _FIGHTERS_A_BLOCK // len(fight.fighters)), private(1, bool)
+
+    def run_block(start: int) -> Tally:
+        stream = np.random.SeedSequence(seed, spawn_key=(start // size,))
+        sampler(new_run(min(size, fights - start), stream, stop, tally := empty()))
+        return tally
+
+    total, share, pool = empty(), 0.0, ThreadPoolExecutor(threads)
+    blocks = (pool.submit(run_block, start) for start in range(0, fights, size))
+    try:
+        running = deque(islice(blocks, 2 * threads))
+        while True:
+            if wait([running[0]], _WAKE_SECONDS).done:
+                for sums, part in zip(total, running.popleft().result(), strict=True):
                     sums += part
-                done = int(total.verdicts.sum())
-                share = done / fights
-                if precision is not None:
-                    bounds = (wilson(wins / done, done) for wins in total.verdicts[:DRAW].tolist())
-                    reached = max(high - low for low, high in bounds) * 50
-                    share = max(share, (precision / reached) ** 2)
-            if share >= 1:
-                break
+                if (share := _share_done(total, fights, precision)) >= 1:
+                    return total
+                running.extend(islice(blocks, 1))
             progress(share)
-    return total
+    finally:
+        stop[0] = True
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _share_done(tally: Tally, fights: int, precision: float | None) -> float:
+    done = int(tally.verdicts.sum())
+    bounds = (wilson(wins / done, done) for wins in tally.verdicts[:DRAW].tolist())
+    reached = max(high - low for low, high in bounds) * 50
+    return max(done / fights, ((precision or 0) / reached) ** 2)
 
 
 def sampled_analysis(fight: Fight, tally: Tally, seed: int, notes: tuple[str, ...]) -> Analysis:
@@ -96,35 +112,3 @@ def sampled_analysis(fight: Fight, tally: Tally, seed: int, notes: tuple[str, ..
         rounds_error=error,
         notes=notes,
     )
-
-
-def _blocks(
-    fight: Fight, sampler: Sampler, seed: int, fights: int, threads: int
-) -> Generator[Tally | None, None, None]:
-    """Each block's tally in order, and None now and then while waiting.
-
-    A block has a stream of its own, so it does not matter which thread runs it.
-    """
-    size, stop = max(1, _FIGHTERS_A_BLOCK // len(fight.fighters)), private(1, bool)
-
-    def run_block(start: int) -> Tally:
-        tally = new_tally(len(fight.sides), len(fight.fighters))
-        stream = np.random.SeedSequence(seed, spawn_key=(start // size,))
-        sampler(new_run(min(size, fights - start), stream, stop, tally))
-        return tally
-
-    starts = iter(range(0, fights, size))
-    running: deque[Future[Tally]] = deque()
-    pool = ThreadPoolExecutor(threads)
-    try:
-        while True:
-            running.extend(
-                pool.submit(run_block, start)
-                for start in islice(starts, 2 * threads - len(running))
-            )
-            if not running:
-                return
-            yield running.popleft().result() if wait([running[0]], _WAKE_SECONDS).done else None
-    finally:
-        stop[0] = True
-        pool.shutdown(wait=False, cancel_futures=True)

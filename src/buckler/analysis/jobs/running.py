@@ -2,7 +2,7 @@
 
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -80,12 +80,11 @@ class _Backlog:
 
     def __init__(self, size: int, checkpoint: Checkpoint, keep: Keep, progress: Progress) -> None:
         self._size, self._checkpoint, self._keep, self._progress = size, checkpoint, keep, progress
-        saved = []
+        self._done, self._next = bytearray(size), 0
         for start, results in checkpoint.read():
             keep(start, results)
-            saved.append(range(start, start + len(results)))
-        self._gaps = list(_gaps(saved, size))[::-1]
-        self.left = sum(map(len, self._gaps))
+            self._done[start : start + len(results)] = [1] * len(results)
+        self.left = self._done.count(0)
         self._chunk, self._chunks_done, self._seconds_each = 1, 0, 0.0
         self._told = 0.0
         self.report()
@@ -96,12 +95,10 @@ class _Backlog:
         return self.left * self._seconds_each if self._chunks_done > 1 else 0.0
 
     def take(self) -> range | None:
-        if not self._gaps:
+        if (start := self._done.find(0, self._next)) < 0:
             return None
-        gap = self._gaps.pop()
-        if rest := gap[self._chunk :]:
-            self._gaps.append(rest)
-        return gap[: self._chunk]
+        self._next = start + len(self._done[start : start + self._chunk].partition(b"\1")[0])
+        return range(start, self._next)
 
     def record(self, items: range, results: list[Any], seconds: float) -> None:
         self._checkpoint.add(items.start, results)
@@ -115,14 +112,6 @@ class _Backlog:
     def report(self, in_hand: float = 0) -> None:
         self._told = max(self._told, min(1, (self._size - self.left + in_hand) / self._size))
         self._progress(self._told)
-
-
-def _gaps(saved: list[range], size: int) -> Iterator[range]:
-    reached = 0
-    for done in [*sorted(saved, key=lambda done: done.start), range(size, size)]:
-        if done.start > reached:
-            yield range(reached, done.start)
-        reached = max(reached, done.stop)
 
 
 def _share(job: Job, backlog: _Backlog, executor: Executor, most: int) -> None:

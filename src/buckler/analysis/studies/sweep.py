@@ -83,8 +83,8 @@ class Sweep(Shown):
     @property
     def even(self) -> tuple[Even, ...]:
         """Every place where a fight of two sides is even, along the first field of numbers."""
-        along = self._along
-        if along is None:
+        along = next((name for name, it in self.axes.items() if int in map(type, it)), None)
+        if along is None or len(self.fight.sides) != 2:
             return ()
         lines: dict[tuple[tuple[str, Value], ...], list[tuple[int, float]]] = {}
         for point in self.points:
@@ -138,11 +138,6 @@ class Sweep(Shown):
             }
             for point in self.points
         ]
-
-    @property
-    def _along(self) -> str | None:
-        numeric = (name for name, values in self.axes.items() if int in map(type, values))
-        return next(numeric, None) if len(self.fight.sides) == 2 else None
 
 
 def sweep(
