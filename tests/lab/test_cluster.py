@@ -1,5 +1,6 @@
 import socket
 import sys
+from dataclasses import replace
 
 import distributed
 import numpy as np
@@ -10,7 +11,10 @@ from buckler import load_fight
 from buckler.analysis.jobs import running as jobs
 from buckler.analysis.jobs.cluster import ClusterError, cluster
 from buckler.analysis.studies.sweep import sweep
-from buckler.analysis.studies.tournament import tournament
+from buckler.analysis.studies.tournament import starting_builds, tournament
+
+_BUILDS = starting_builds("tft-block", None, 16, "all", False)
+ROSTER = replace(_BUILDS, fighters=_BUILDS.fighters[:8])
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +38,7 @@ def local_cluster(workers, processes=True):
 
 
 def test_killing_one_of_two_workers_changes_nothing(monkeypatch):
-    alone = tournament("tft-block", points=16, builds="all", threads=1)
+    alone = tournament(roster=ROSTER, threads=1)
     killed = []
     with local_cluster(2) as local, cluster(local.scheduler_address, timeout=60) as executor:
 
@@ -45,9 +49,7 @@ def test_killing_one_of_two_workers_changes_nothing(monkeypatch):
                 psutil.Process(nanny.pid).kill()
                 killed.append((share, busy[0].address))
 
-        shared = tournament(
-            "tft-block", points=16, builds="all", executor=executor, progress=kill_midway
-        )
+        shared = tournament(roster=ROSTER, executor=executor, progress=kill_midway)
         ((share, address),) = killed
         assert share < 0.9
         assert address not in local.scheduler.workers

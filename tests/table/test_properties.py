@@ -85,8 +85,8 @@ def overrule(random, state):
     )
 
 
-def do_something(random, encounter):
-    state, luck = encounter.document(), random.random()
+def do_something(random, encounter, state):
+    luck = random.random()
     pending, rolls = state["pending"], [line for line in state["log"] if line["dice"]]
     if luck < 0.3 or pending["kind"] == "end":
         encounter.overrule(overrule(random, state))
@@ -112,22 +112,25 @@ def do_something(random, encounter):
 def test_the_reopened_encounter_equals_the_live_one(store, start, fight, random):
     live = start(fight, seed=random.randrange(100))
     first = lasting(live)
+    before = live.document()
     for _ in range(50):
-        before = live.document()
         try:
-            do_something(random, live)
+            do_something(random, live, before)
         except BucklerError:
             assert live.document() == before
         else:
             assert live.revision == before["revision"] + 1
+            before = live.document()
         json.dumps(live.player_view(["A"]))
     with Store() as other:
         reopened = other.open(live.id)
         assert (reopened.position(), reopened.document()) == (live.position(), live.document())
     copy = store.import_(store.export(live.id))
     assert (copy.position()[1], copy.log()) == (live.position()[1], live.log())
-    while copy.document()["can_undo"]:
-        copy.undo()
+    with pytest.raises(BucklerError, match="nothing to undo"):
+        while True:
+            copy.undo()
+    assert not copy.document()["can_undo"]
     assert lasting(copy) == first
 
 
@@ -137,7 +140,7 @@ def test_a_correction_to_the_same_faces_changes_nothing(start, fight, random):
     live = start(fight, seed=random.randrange(100))
     for _ in range(40):
         with suppress(BucklerError):
-            do_something(random, live)
+            do_something(random, live, live.document())
     before = live.position()[1], live.document()["fighters"]
     for roll in [line for line in live.log() if line.dice][:1]:
         assert live.correct(roll.step, roll.faces) == []

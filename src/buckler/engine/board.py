@@ -85,21 +85,12 @@ class Board(Part):
             return choice
         hit = rough_percent(chance_of(odds.outcomes, HITS))
         summary = f"hit {hit}, mean damage {odds.mean_damage:.2f}"
-        return choice._replace(summary=summary, odds=attack_json(odds))
+        return choice._replace(summary=summary, odds=odds.brief_json())
 
 
 def attack_choice(option: str, cost: str, summary: str, odds: Pairing | None) -> Choice:
     label = f"Attack {option.removeprefix(ATTACK)}"
-    return Choice(option, label, cost, summary, attack_json(odds) if odds else None, ATTACK_WORDS)
-
-
-def attack_json(odds: Pairing) -> Document:
-    return {
-        "attack": odds.attack,
-        "defense": odds.defense,
-        "outcomes": {name: chance_json(chance) for name, chance in odds.outcomes.items()},
-        "mean_damage": odds.mean_damage,
-    }
+    return Choice(option, label, cost, summary, odds.brief_json() if odds else None, ATTACK_WORDS)
 
 
 def other_choice(cost: str, against: str, success: Fraction, *words: str) -> Choice:

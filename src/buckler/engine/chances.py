@@ -48,6 +48,10 @@ class Question(NamedTuple):
             if name not in needed + allowed and value is not None and value is not False:
                 raise IllegalError(f"--{name} means nothing under {game}")
 
+    def heading(self, rules: str, offense: str) -> Row:
+        """What its answer begins with. `offense` is the number that the defense is set against."""
+        return {"rules": rules, offense: getattr(self, offense), "defense": self.defense}
+
 
 @dataclass(frozen=True)
 class ExchangeOdds(Shown):
@@ -60,18 +64,12 @@ class ExchangeOdds(Shown):
     in_force: BaseRules | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Document:
-        return {
-            "rules": self.rules,
-            "attack": self.question.attack,
-            "defense": self.question.defense,
-            "outcomes": _chances(self.outcomes),
-            "notes": list(self.notes),
-        }
+        found = {"outcomes": _chances(self.outcomes), "notes": list(self.notes)}
+        return self.question.heading(self.rules, "attack") | found
 
     def rows(self) -> list[Row]:
         """One row, with a column for each outcome."""
-        asked = {"attack": self.question.attack, "defense": self.question.defense}
-        return [{"rules": self.rules} | asked | _outcome_row(self.outcomes)]
+        return [self.question.heading(self.rules, "attack") | _outcome_row(self.outcomes)]
 
 
 @dataclass(frozen=True)
@@ -87,12 +85,7 @@ class Reaction:
         return float(mean(self.damage))
 
     def to_json(self) -> Document:
-        return {
-            "success": chance_json(self.success),
-            "mean_damage": self.mean_damage,
-            "beats": self.beats,
-            "damage": _chances(self.damage),
-        }
+        return self.row() | {"success": chance_json(self.success), "damage": _chances(self.damage)}
 
     def row(self) -> Row:
         success = float(self.success)
@@ -109,20 +102,13 @@ class ReactionOdds(Shown):
     in_force: BaseRules | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> Document:
-        return {
-            "rules": self.rules,
-            "damage": self.question.damage,
-            "defense": self.question.defense,
-            "reactions": {name: each.to_json() for name, each in self.reactions.items()},
-        }
+        reactions = {name: each.to_json() for name, each in self.reactions.items()}
+        return self.question.heading(self.rules, "damage") | {"reactions": reactions}
 
     def rows(self) -> list[Row]:
         """A row for each reaction."""
-        asked = {"damage": self.question.damage, "defense": self.question.defense}
-        return [
-            {"rules": self.rules} | asked | {"reaction": name} | each.row()
-            for name, each in self.reactions.items()
-        ]
+        asked = self.question.heading(self.rules, "damage")
+        return [asked | {"reaction": name} | each.row() for name, each in self.reactions.items()]
 
 
 @dataclass(frozen=True)
@@ -160,18 +146,16 @@ class Pairing:
     def mean_damage(self) -> float:
         return float(mean(self.damage))
 
+    def brief_json(self) -> Document:
+        """The attack as a choice at the table shows it."""
+        figures = {"outcomes": _chances(self.outcomes), "mean_damage": self.mean_damage}
+        return {"attack": self.attack, "defense": self.defense} | figures
+
     def to_json(self) -> Document:
+        named = {"attacker": self.attacker, "defender": self.defender, "weapon": self.weapon}
+        document = named | self.brief_json() | {"damage": _chances(self.damage)}
         reactions = {name: each.to_json() for name, each in self.reactions.items()}
-        return {
-            "attacker": self.attacker,
-            "defender": self.defender,
-            "weapon": self.weapon,
-            "attack": self.attack,
-            "defense": self.defense,
-            "outcomes": _chances(self.outcomes),
-            "damage": _chances(self.damage),
-            "mean_damage": self.mean_damage,
-        } | ({"reactions": reactions} if reactions else {})
+        return document | {"reactions": reactions} if reactions else document
 
 
 @dataclass(frozen=True)

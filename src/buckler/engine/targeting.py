@@ -8,7 +8,7 @@ SPREAD, WEAKEST, RANDOM = range(3)
 CODES = {"spread": SPREAD, "weakest": WEAKEST, "random": RANDOM}
 
 
-def appeal(targeting: int, health: int, claims: int) -> int:
+def priority(targeting: int, health: int, claims: int) -> int:
     """A foe's rank as a target: the lowest is taken, and ties go in file order.
 
     `claims` counts the attacker's comrades who are up and have this foe as theirs.
@@ -52,5 +52,5 @@ def aim(state: State, fighter: int) -> tuple[str, ...]:
     claims = Counter(
         body.foe for who, body in enumerate(bodies) if sheets[who].side == side and state.up(who)
     )
-    target = min(candidates, key=lambda who: appeal(targeting, bodies[who].health, claims[who]))
+    target = min(candidates, key=lambda who: priority(targeting, bodies[who].health, claims[who]))
     return attack_options(state, [target])

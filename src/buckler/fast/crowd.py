@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from buckler.engine.play import State
-from buckler.engine.targeting import CODES, RANDOM, SPREAD, WEAKEST, appeal
+from buckler.engine.targeting import CODES, RANDOM, SPREAD, WEAKEST, priority
 from buckler.jit import Array, index, inline, inline_rules, record_type, wide
 from buckler.jit.sampling import DRAW, Shape, below, private_block
 
@@ -17,7 +17,7 @@ MEMBER = record_type("u4 side", "i4 targeting health foe", "? up")
 _SIDE = record_type("i8 up weakest least")
 _PLACE, _NOT_A_FOE = 0xFFFF, 1 << 50
 
-inline_rules(appeal)
+inline_rules(priority)
 
 
 class Crowd(NamedTuple):
@@ -110,7 +110,7 @@ def chosen_foe(crowd: Crowd, who: int) -> int:
         return NO_FOE
     foe = settled_foe(crowd, who)
     if foe == NO_FOE:
-        rank = _most_appealing(crowd, who)
+        rank = _most_prioritying(crowd, who)
         foe = rank & _PLACE
         if member.targeting == WEAKEST:
             crowd.sides[member.side].weakest = rank
@@ -140,13 +140,13 @@ def may_attack(crowd: Crowd, who: int, other: int) -> bool:
 
 
 @inline
-def _ranked(appeal: int, who: int) -> int:
-    """One number that orders by appeal and then by place in the file, with no branch."""
-    return appeal * (_PLACE + 1) + who
+def _ranked(priority: int, who: int) -> int:
+    """One number that orders by priority and then by place in the file, with no branch."""
+    return priority * (_PLACE + 1) + who
 
 
 @inline
-def _most_appealing(crowd: Crowd, who: int) -> int:
+def _most_prioritying(crowd: Crowd, who: int) -> int:
     member, lowest = crowd.members[who], 2 * _NOT_A_FOE
     if member.targeting == SPREAD:
         # Claims are handed out in file order, so the next is usually just past the last.
@@ -156,7 +156,7 @@ def _most_appealing(crowd: Crowd, who: int) -> int:
                 return _ranked(fewest, other)
     for other in range(len(crowd.members)):
         health, claims = crowd.members[other].health, crowd.claims[member.side, other]
-        rank = _ranked(appeal(member.targeting, health, claims), other)
+        rank = _ranked(priority(member.targeting, health, claims), other)
         lowest = min(lowest, rank + _NOT_A_FOE * (not is_foe(crowd, who, other)))
     return lowest
 

@@ -24,7 +24,7 @@ def first_best(worths: Sequence[float]) -> int:
     return next(place for place, worth in enumerate(worths) if worth >= max(worths) - _TIE)
 
 
-class _Fork(NamedTuple):
+class _Node(NamedTuple):
     """The states that each of a prompt's ways leads to. `sign` is that of the side that picks."""
 
     ways: list[dict[Any, float]]
@@ -40,14 +40,14 @@ class Tree:
             raise too_large()
         self.game = game = game_of(self.fight.rules)
         path = Quickest(self.fight.rules)
-        self.forks: dict[Any, _Fork] = {}
-        self.rests: dict[Any, int] = {}
+        self.nodes: dict[Any, _Node] = {}
+        self.leaves: dict[Any, int] = {}
         self.ends: dict[Any, Array] = {}
         self.taken: dict[Any, int] = {}
         waiting, budget = list(starts), Budget(min(seconds / 3, _LONGEST_SECONDS))
         while waiting:
             state = waiting.pop()
-            if state in self.forks or state in self.rests or state in self.ends:
+            if state in self.nodes or state in self.leaves or state in self.ends:
                 continue
             asked = game.machine.pending(state)
             if isinstance(asked, End):
@@ -55,13 +55,13 @@ class Tree:
                     [side == asked.winner for side in self.fight.sides], float
                 )
             elif path.can_solve(state):
-                self.rests[state] = len(self.rests)
+                self.leaves[state] = len(self.leaves)
             else:
                 ways = ways_on(game, state, asked)
                 sign = exact.sign(self.fight, asked.fighter) if isinstance(asked, Decision) else 1
                 budget.spend(sum(map(len, ways)) / _ANSWERS_A_SECOND)
-                self.forks[state] = _Fork([self._after(state, answers) for answers in ways], sign)
-                waiting.extend(after for way in self.forks[state].ways for after in way)
+                self.nodes[state] = _Node([self._after(state, answers) for answers in ways], sign)
+                waiting.extend(after for way in self.nodes[state].ways for after in way)
 
     def _after(self, state: State, answers: Answers) -> dict[Any, float]:
         after: defaultdict[Any, float] = defaultdict(float)
@@ -70,30 +70,30 @@ class Tree:
         return after
 
     def values(self) -> list[float]:
-        """What each start is worth to the first side. Settles `best`'s way at each fork."""
+        """What each start is worth to the first side. Settles `best`'s way at each node."""
         worth = {state: float(wins[0] - wins[1:].sum()) / 2 for state, wins in self.ends.items()}
-        if self.rests:
-            self.solver = exact.solver_from(list(self.rests), self.seconds)
-            at_rest = self.solver.values(exact.payoffs(self.fight), self.solver.optimizes)
-            worth |= zip(self.rests, at_rest.tolist(), strict=True)
+        if self.leaves:
+            self.solver = exact.solver_from(list(self.leaves), self.seconds)
+            solved = self.solver.values(exact.payoffs(self.fight), self.solver.optimizes)
+            worth |= zip(self.leaves, solved.tolist(), strict=True)
         return [self._mean(start, worth) for start in self.starts]
 
     def exact_wins(self) -> Array:
         """Each side's chance to win, by start."""
         self.values()
         wins = dict(self.ends)
-        if self.rests:
+        if self.leaves:
             winners = exact.verdicts(self.fight)
             by_side = [
                 self.solver.values((winners == side) * 1.0) for side in range(len(self.fight.sides))
             ]
-            wins |= zip(self.rests, np.array(by_side).T, strict=True)
+            wins |= zip(self.leaves, np.array(by_side).T, strict=True)
         return np.array([self._mean(start, wins) for start in self.starts])
 
     def _mean(self, state: Any, known: dict[Any, Any]) -> Any:
         """The mean of what is `known` where the tree stops. The first asking picks the ways."""
         if state not in known:
-            ways, sign = self.forks[state]
+            ways, sign = self.nodes[state]
             means = [
                 sum(chance * self._mean(after, known) for after, chance in way.items())
                 for way in ways

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from buckler.analysis.fight.request import read_progress
 from buckler.analysis.fight.results import Progress, score_text
-from buckler.analysis.studies.bands import Chart, chart_of
+from buckler.analysis.studies.policy_chart import Chart, chart_of
 from buckler.engine.schema import Document, Fight
 from buckler.errors import AmbiguousError, IllegalError
 from buckler.files.arguments import FightLike, expect, fight_of
@@ -24,7 +24,7 @@ class Habit(NamedTuple):
     cost: float
 
 
-class Counsel(NamedTuple):
+class FighterAdvice(NamedTuple):
     """One fighter's best play, against a foe who keeps to `foe_tactics`.
 
     `score` is under best play. `habits` are cheapest first.
@@ -59,8 +59,8 @@ class Counsel(NamedTuple):
             f"{self.fighter}'s chart is against {self.foe} playing {self.foe_tactics}, and gives "
             f"best play in {int(100 * self.chart.agreement + 1e-9)}% of the choices."
         )
-        hinges = dict.fromkeys(cell.depends_on for cell in self.chart.cells if cell.depends_on)
-        return f"{note} Mixed cells depend on {' or '.join(hinges)}." if hinges else note
+        factors = dict.fromkeys(cell.depends_on for cell in self.chart.cells if cell.depends_on)
+        return f"{note} Mixed cells depend on {' or '.join(factors)}." if factors else note
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ class Advice(Shown):
     """Best play for one or both fighters of a duel. Every figure is exact."""
 
     fight: Fight = field(repr=False)
-    fighters: tuple[Counsel, ...]
+    fighters: tuple[FighterAdvice, ...]
 
     @property
     def summary(self) -> str:
         """The finding, in a sentence for each fighter."""
-        return " ".join(counsel.summary for counsel in self.fighters)
+        return " ".join(advice.summary for advice in self.fighters)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -130,7 +130,7 @@ def advise(
         raise IllegalError(
             f"advice is for a duel, but this fight has {len(fight.fighters)} fighters"
         )
-    lab, counsels = game_of(fight.rules).lab, []
+    lab, advices = game_of(fight.rules).lab, []
     advised = [0, 1] if fighter is None else [_named(fight, fighter)]
     steps = len(advised) * (len(lab.HABITS) + 2)
     shares = (step / steps for step in range(steps + 1))
@@ -146,11 +146,11 @@ def advise(
         plays = [it for it in best_play(_playing(fight, who, "best")) if it.fighter == who]
         own, foe = fight.fighters[who], fight.fighters[1 - who]
         cheapest = tuple(sorted(habits, key=lambda habit: round(habit.cost, 12)))
-        counsels.append(
-            Counsel(own.name, foe.name, foe.tactics, best, cheapest, chart_of(plays, lab))
+        advices.append(
+            FighterAdvice(own.name, foe.name, foe.tactics, best, cheapest, chart_of(plays, lab))
         )
         progress(next(shares))
-    return Advice(fight, tuple(counsels))
+    return Advice(fight, tuple(advices))
 
 
 def _named(fight: Fight, name: str) -> int:

@@ -23,7 +23,7 @@ from buckler.analysis.studies.axes import (
     read_axes,
     refusal,
 )
-from buckler.analysis.studies.verdict import EVEN, finding
+from buckler.analysis.studies.sweep_summary import EVEN, finding
 from buckler.engine.schema import Document, Fight
 from buckler.errors import TooLargeError
 from buckler.files.arguments import FightLike, fight_of

@@ -6,7 +6,7 @@ from typing import Any
 
 from buckler.dice import rough_percent
 from buckler.engine import targeting
-from buckler.engine.board import Card, Choice, Fighters, attack_choice, attack_json, other_choice
+from buckler.engine.board import Card, Choice, Fighters, attack_choice, other_choice
 from buckler.engine.chances import Pairing, chance_of
 from buckler.engine.play import ATTACK, NO_WORD, Check, Decision, Roll, total, working
 from buckler.engine.schema import Document
@@ -135,7 +135,7 @@ def _guard(state: State, under_way: Attack, option: str, known: Fighters) -> Cho
     if under_way.attacker not in known:
         return choice
     odds = attack_odds(attack.choose(state, under_way, option, []), under_way)
-    return choice._replace(summary=_summary(odds), odds=attack_json(odds))
+    return choice._replace(summary=_summary(odds), odds=odds.brief_json())
 
 
 def _summary(odds: Pairing) -> str:

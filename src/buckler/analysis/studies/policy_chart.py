@@ -103,12 +103,12 @@ def chart_of(plays: Sequence["Play"], lab: Lab) -> Chart:
         taken = banded[row, column, panel]
         if (total := float(taken.sum())) > 0:
             first, *others = np.argsort(-taken, kind="stable")
-            share, otherwise, hinge = float(taken[first]) / total, None, None
+            share, otherwise, factor = float(taken[first]) / total, None, None
             if share < CLEAR:
                 here = (visits.panel == panel) & (row_at == row) & (column_at == column)
-                otherwise, hinge = options[others[0]], _hinge(visits, here, layout)
+                otherwise, factor = options[others[0]], _deciding_factor(visits, here, layout)
             place = panels[panel], rows[row], columns[column]
-            cells.append(Cell(*place, options[first], share, total, otherwise, hinge))
+            cells.append(Cell(*place, options[first], share, total, otherwise, factor))
     return Chart(tuple(panels), titles[0], rows, titles[1], columns, tuple(cells))
 
 
@@ -175,7 +175,7 @@ def _labels(values: Ints, starts: list[int]) -> tuple[str, ...]:
     return f"1–{lows[1] - 1}" if lows[1] > 2 else "1", *inner, f"{lows[-1]}+"
 
 
-def _hinge(visits: _Visits, here: NDArray[np.bool_], layout: Layout) -> str:
+def _deciding_factor(visits: _Visits, here: NDArray[np.bool_], layout: Layout) -> str:
     """The one fact that does most to tell a cell's options apart."""
 
     def purity(key: str) -> float:
