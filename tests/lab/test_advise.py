@@ -7,7 +7,7 @@ import pytest
 from buckler import load_fight, load_rules, revise
 from buckler.analysis.fight.analyze import analyze
 from buckler.analysis.studies.advise import advise
-from buckler.analysis.studies.bands import chart_of
+from buckler.analysis.studies.policy_chart import chart_of
 from buckler.errors import BucklerError
 from buckler.games import game_of
 

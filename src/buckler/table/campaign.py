@@ -18,10 +18,12 @@ class Campaigns:
 
         A look back at a fight that is over and has a sequel does not draw them from the sequel.
         """
-        with self._database.reading():
-            fights = self._database.with_later(id)
-            left = {it for each, _ in fights for it in self.earlier(each)}
-        return next((each for each, over in fights if not (over and each in left)), None)
+        db, query = self._database, "SELECT updated, id, over FROM encounters WHERE id = ?"
+        with db.reading():
+            fights = [row for each in (id, *db.later(id)) for row in db.select(query, each)]
+            left = {it for _, each, _ in fights for it in db.earlier(each)}
+        going = [(updated, each) for updated, each, over in fights if not (over and each in left)]
+        return max(going)[1] if going else None
 
     def moment(self, id: str) -> Moment:
         return self._database.moment(id)
@@ -33,13 +35,19 @@ class Campaigns:
 
     def doubtful(self, id: str) -> set[str]:
         """The hidden newcomers whose place may have been another's when a link named it."""
-        with self._database.reading():
-            head = self.present(id) and self._database.head(id)
-            if not head or not self._database.may_have_discarded(head):
+        db = self._database
+        with db.reading():
+            if self.present(id) is None:
+                return set()
+            head = db.head(id)
+            query = "SELECT count(*), total(number > ?) FROM steps WHERE encounter = ? AND lead"
+            [(done, undone)] = db.select(query, head.step, id)
+            # Nothing was discarded if the steps that are here, and one rename, make every revision.
+            if head.revision - 1 - done - undone in (0, 1):
                 return set()
             return {
                 id_by_place(who)
-                for step in self._database.overrules(head)
+                for step in db.last_steps(head, -1, "kind = 'overrule'")
                 for event in step.events
                 for who in event.fighters
                 if event.kind == "add" and who in step.hidden

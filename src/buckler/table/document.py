@@ -16,7 +16,7 @@ RECENT_STEPS = 40
 
 
 @dataclass(frozen=True)
-class Scene:
+class Snapshot:
     """An encounter at one revision, with what all views of it share."""
 
     head: Head
@@ -27,16 +27,12 @@ class Scene:
     @cached_property
     def cards(self) -> dict[int, Card]:
         """A card for each fighter who has not been removed."""
-        state, board = self.moment.state, self.moment.board
+        state, board = self.moment.state, self.moment.game.board
         return {who: board.card(state, who) for who in self.moment.present}
 
     @cached_property
     def order(self) -> list[int]:
-        return self.moment.board.order(self.moment.state)
-
-    @cached_property
-    def asked(self) -> Decision | Roll | End:
-        return self.moment.asked()
+        return self.moment.game.board.order(self.moment.state)
 
     @cached_property
     def rules_label(self) -> str:
@@ -60,7 +56,7 @@ class Scene:
     def document(self) -> schema.State:
         moment, head, state = self.moment, self.head, self.moment.state
         everyone = frozenset(range(len(state.bodies)))
-        if isinstance(asked := self.asked, End):
+        if isinstance(asked := moment.asked(), End):
             pending: schema.Decision | schema.Roll | schema.End = ending(asked)
         else:
             pending = question = prompt(moment, state, asked, everyone, everyone)
@@ -133,7 +129,9 @@ class Scene:
         cell = (
             moment.cell.data if moment.cell and visible.issuperset(moment.cell.fighters) else None
         )
-        drawn = cast(schema.Drawing, moment.board.drawing(self._drawn_state, cell, visible, known))
+        drawn = cast(
+            schema.Drawing, moment.game.board.drawing(self._drawn_state, cell, visible, known)
+        )
         if "beat" in moment.clock:
             drawn["beat"] = moment.clock["beat"]
         if matrix := drawn.get("matrix"):
@@ -163,10 +161,10 @@ def prompt(
     asking: schema.Asking = {
         "fighter": state.name(asked.fighter),
         "foe": state.name(asked.foe) if asked.foe in visible else None,
-        "text": moment.board.question(state, asked),
+        "text": moment.game.board.question(state, asked),
     }
     if isinstance(asked, Decision):
-        choices = moment.board.choices(state, moment.offered(asked, visible), known)
+        choices = moment.game.board.choices(state, moment.offered(asked, visible), known)
         options = [cast(schema.Option, each.to_json()) for each in choices]
         return schema.Decision(
             {"kind": "decision", **asking, "purpose": asked.purpose, "options": options}

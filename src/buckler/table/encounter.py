@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from buckler.engine.play import NO_WORD
 from buckler.engine.schema import Document, Fight
 from buckler.errors import IllegalError
 from buckler.files.arguments import whole_of
 from buckler.table import player as players
-from buckler.table.document import RECENT_STEPS, Scene
+from buckler.table.document import RECENT_STEPS, Snapshot
 from buckler.table.errors import ForbiddenError, StaleError
 from buckler.table.moment import Moment
 from buckler.table.playing.answers import Reply, read_reply
@@ -35,7 +36,7 @@ class Encounter:
     def __init__(self, database: Database, id: str) -> None:
         self.id = id
         self._database = database
-        self._latest: Scene | None = None
+        self._latest: Snapshot | None = None
         # The revision and moment that this object last wrote, which spares reading them back.
         self._saved: tuple[int, Moment] | None = None
 
@@ -56,20 +57,20 @@ class Encounter:
     @property
     def fight(self) -> Fight:
         """The rules, and the fighters' sheets as they are now, those who were removed too."""
-        return self._scene().moment.fight
+        return self._snapshot().moment.fight
 
     def position(self) -> tuple[int, Any]:
         """The revision, and the game's state at it: picklable, and what `outlook` takes."""
-        scene = self._scene()
-        return scene.head.revision, scene.moment.state
+        snapshot = self._snapshot()
+        return snapshot.head.revision, snapshot.moment.state
 
     def document(self) -> Document:
         """The referee's state document. `buckler.table.schema.State` describes it."""
-        return dict(self._scene().document())
+        return dict(self._snapshot().document())
 
     def player_view(self, player: Player = ()) -> Document:
         """What a player may see. `buckler.table.schema.PlayerView` describes it."""
-        return dict(players.view(self._scene(), player))
+        return dict(players.view(self._snapshot(), player))
 
     def log(self, *, after: int = -1, before: int | None = None, steps: int = -1) -> list[Line]:
         """The referee's log, oldest first: by default, all of it.
@@ -97,7 +98,7 @@ class Encounter:
         """
         reply = read_reply(answer)
         history = {"undo": self.undo, "redo": self.redo}.get(reply.answer.lower())
-        if player is not None and (history or reply.has_word):
+        if player is not None and (history or reply.word != NO_WORD):
             raise ForbiddenError("only the referee may do that")
         if history:
             reply.word.only((), reply.answer)
@@ -129,9 +130,9 @@ class Encounter:
         """
         step = whole_of("step", step)
         with self._database.reading():
-            scene = self._scene(revision)
-            since = self._database.since(scene.head, step)
-        run = Run(scene.head, scene.moment)
+            snapshot = self._snapshot(revision)
+            since = self._database.since(snapshot.head, step)
+        run = Run(snapshot.head, snapshot.moment)
         dropped = correct(run, step, since, faces, typed)
         self._save(run)
         return dropped
@@ -146,8 +147,8 @@ class Encounter:
 
     def _run(self, revision: int | None) -> Run:
         # No lock is held while the steps are worked out, since `best` tactics can take seconds.
-        scene = self._scene(revision)
-        return Run(scene.head, scene.moment)
+        snapshot = self._snapshot(revision)
+        return Run(snapshot.head, snapshot.moment)
 
     def _save(self, run: Run) -> None:
         run.play_on()
@@ -156,24 +157,26 @@ class Encounter:
 
     def _travel(self, revision: int | None, forward: bool) -> None:
         with self._database.reading():
-            scene = self._scene(revision)
-            steps = self._database.turn(scene.head, forward)
+            snapshot = self._snapshot(revision)
+            steps = self._database.turn(snapshot.head, forward)
         if not steps:
             raise IllegalError(f"there is nothing to {'redo' if forward else 'undo'}")
-        moment = patched(scene.moment, patch_of(steps, forward))
-        self._database.travel(scene.head, steps, moment)
-        self._saved = (scene.head.revision + 1, moment)
+        moment = patched(snapshot.moment, patch_of(steps, forward))
+        self._database.travel(snapshot.head, steps, moment)
+        self._saved = (snapshot.head.revision + 1, moment)
 
-    def _scene(self, revision: int | None = None) -> Scene:
+    def _snapshot(self, revision: int | None = None) -> Snapshot:
         with self._database.reading():
-            head, scene = self._database.head(self.id), self._latest
+            head, snapshot = self._database.head(self.id), self._latest
             if revision is not None and revision != head.revision:
                 raise StaleError
-            if scene is None or scene.head != head:
+            if snapshot is None or snapshot.head != head:
                 if (saved := self._saved) and saved[0] == head.revision:
                     moment = saved[1]
                 else:
                     moment = self._database.moment(self.id)
                 recent = self._database.standing(head, -1, None, RECENT_STEPS)
-                scene = self._latest = Scene(head, moment, recent, self._database.with_cells(head))
-            return scene
+                snapshot = self._latest = Snapshot(
+                    head, moment, recent, self._database.with_cells(head)
+                )
+            return snapshot

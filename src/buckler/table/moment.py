@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from buckler.engine.board import Board
-from buckler.engine.play import ATTACK, Decision, End, Event, Lot, Machine, Roll
-from buckler.engine.referee import Referee
+from buckler.engine.play import ATTACK, Decision, End, Event, Lot, Pending, Roll
 from buckler.engine.schema import Fight
 from buckler.files.labels import rules_label
-from buckler.games import game_of
+from buckler.games import Game, game_of
 from buckler.table.referee.overrules import Sight
 
 
@@ -48,20 +46,12 @@ class Moment(NamedTuple):
         return fight
 
     @property
-    def machine(self) -> Machine:
-        return game_of(self.fight.rules).machine
-
-    @property
-    def referee(self) -> Referee:
-        return game_of(self.fight.rules).referee
-
-    @property
-    def board(self) -> Board:
-        return game_of(self.fight.rules).board
+    def game(self) -> Game:
+        return game_of(self.fight.rules)
 
     @property
     def clock(self) -> dict[str, int]:
-        return {name: getattr(self.state, name) for name in self.referee.CLOCK}
+        return {name: getattr(self.state, name) for name in self.game.referee.CLOCK}
 
     @property
     def present(self) -> list[int]:
@@ -77,9 +67,12 @@ class Moment(NamedTuple):
     def sight(self, fighter: int) -> Sight:
         return "hidden" if fighter in self.hidden else "open" if fighter in self.open else "seen"
 
+    def pending(self) -> Pending:
+        return self.game.machine.pending(self.state)
+
     def asked(self) -> Decision | Roll | End:
         """The prompt of a moment at which an encounter rests, which is never a lot."""
-        asked = self.machine.pending(self.state)
+        asked = self.pending()
         assert not isinstance(asked, Lot)
         return asked
 

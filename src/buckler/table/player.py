@@ -9,7 +9,7 @@ from typing import cast
 
 from buckler.engine.play import End, Event
 from buckler.table import schema
-from buckler.table.document import Scene, ending, prompt
+from buckler.table.document import Snapshot, ending, prompt
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment, Seat
 
@@ -35,25 +35,27 @@ def seat(moment: Moment, player: Collection[str | int]) -> Seat:
     return Seat(mine, visible, known)
 
 
-def view(scene: Scene, player: Collection[str | int]) -> schema.PlayerView:
-    place = seat(scene.moment, player)
+def view(snapshot: Snapshot, player: Collection[str | int]) -> schema.PlayerView:
+    place = seat(snapshot.moment, player)
     return {
-        **scene.view(place),
-        "fighters": [_fighter(scene, who, place) for who in scene.cards if who in place.visible],
-        "pending": _pending(scene, place),
-        "log": list(_log(scene, place)),
+        **snapshot.view(place),
+        "fighters": [
+            _fighter(snapshot, who, place) for who in snapshot.cards if who in place.visible
+        ],
+        "pending": _pending(snapshot, place),
+        "log": list(_log(snapshot, place)),
     }
 
 
-def _fighter(scene: Scene, who: int, place: Seat) -> schema.SeenFighter:
-    seen = cast(schema.SeenFighter, {**scene.looks(who), "mine": who in place.mine})
-    return {**seen, **scene.numbers(who)} if who in place.known else seen
+def _fighter(snapshot: Snapshot, who: int, place: Seat) -> schema.SeenFighter:
+    seen = cast(schema.SeenFighter, {**snapshot.looks(who), "mine": who in place.mine})
+    return {**seen, **snapshot.numbers(who)} if who in place.known else seen
 
 
 def _pending(
-    scene: Scene, place: Seat
+    snapshot: Snapshot, place: Seat
 ) -> schema.Decision | schema.Roll | schema.End | schema.Waiting:
-    moment, asked = scene.moment, scene.asked
+    moment, asked = snapshot.moment, snapshot.moment.asked()
     if isinstance(asked, End):
         sides = {moment.fight.fighters[who].side for who in place.visible}
         if asked.winner in (*sides, None):
@@ -62,7 +64,7 @@ def _pending(
     if asked.fighter not in place.mine:
         name = moment.state.name(asked.fighter) if asked.fighter in place.visible else None
         return {"kind": "waiting", "fighter": name, "text": f"Waiting for {name or 'the referee'}."}
-    state, caveat = moment.board.as_known(moment.state, asked, place.known)
+    state, caveat = moment.game.board.as_known(moment.state, asked, place.known)
     asked = moment._replace(state=state).asked()
     assert not isinstance(asked, End)
     pending = prompt(moment, state, asked, place.visible, place.known)
@@ -72,8 +74,8 @@ def _pending(
     return pending
 
 
-def _log(scene: Scene, place: Seat) -> Iterator[schema.SeenLine]:
-    for step in scene.recent:
+def _log(snapshot: Snapshot, place: Seat) -> Iterator[schema.SeenLine]:
+    for step in snapshot.recent:
         # What was hidden then stays untold, and so does the past of one who is hidden now.
         visible = place.visible.difference(step.hidden) | place.mine
         for event, round in step.dated():

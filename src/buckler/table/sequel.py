@@ -39,7 +39,7 @@ class Sequel:
         rules: Whose | None,
     ) -> None:
         self.old, self.fight, self.sheets = old, fight, old.fight.fighters
-        if fight and game_of(fight.rules) != (game := game_of(old.fight.rules)):
+        if fight and game_of(fight.rules) != (game := old.game):
             raise IllegalError(
                 f"the survivors of {game.title} cannot fight under {fight.rules.name}"
             )
@@ -71,10 +71,12 @@ class Sequel:
 
     def first_moment(self, carry: bool) -> Moment:
         old, second = self.old, self._second
-        state = old.machine.first_state(second)
+        state = old.game.machine.first_state(second)
         for place, who in enumerate(self.going_on):
             sheet, body = second.fighters[place], old.state.bodies[who]
-            state = state.with_body(place, old.referee.rested(second.rules, sheet, body, carry))
+            state = state.with_body(
+                place, old.game.referee.rested(second.rules, sheet, body, carry)
+            )
         # With no file, the beaten come back as themselves.
         known = {} if self.fight else {self.sheets[who].name: old.ids[who] for who in old.present}
         ids = [old.ids[who] for who in self.going_on]

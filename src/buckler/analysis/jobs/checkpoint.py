@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -71,10 +72,7 @@ class Checkpoint:
                     path.unlink()
 
     def _files(self, pattern: str) -> list[Path]:
-        try:
-            return sorted(self._folder.glob(pattern))
-        except OSError:
-            return []
+        return [self._folder / name for name in sorted(glob(pattern, root_dir=self._folder))]
 
 
 def _checksum(record: bytes) -> bytes:

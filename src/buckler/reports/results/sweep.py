@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from buckler.analysis.fight.results import Analysis, wilson
 from buckler.analysis.studies.axes import is_rules
 from buckler.analysis.studies.sweep import Sweep
-from buckler.analysis.studies.verdict import finding
+from buckler.analysis.studies.sweep_summary import finding
 from buckler.files.labels import edits_text, rules_label, value_text
 from buckler.reports.chart import Bars, Chart, Heat, Lines, Panel, Point, Tile
 from buckler.reports.document import Block, Heading, Report, Table, Text

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from buckler import limits
 from buckler.dice import Dice, Throw
-from buckler.engine.play import ATTACK, NO_WORD, Facing, Word
+from buckler.engine.play import ATTACK, Facing, Word
 from buckler.engine.schema import WHOLE, Bonus, Complaint, Flag, Model, one_of
 from buckler.errors import AmbiguousError, IllegalError, UnreadableError
 from buckler.files.checks.fields import match_keys
@@ -62,10 +62,6 @@ class Reply(Model):
     @property
     def word(self) -> Word:
         return Word(*(getattr(self, name) for name in Word._fields))
-
-    @property
-    def has_word(self) -> bool:
-        return self.word != NO_WORD
 
 
 def read_reply(answer: object) -> Reply:

@@ -63,7 +63,7 @@ def correct(run: Run, number: int, since: list[Step], faces: str, typed: bool) -
 
 
 def _roll_anew(run: Run, moment: Moment, wrong: Step, faces: str, typed: bool) -> None:
-    asked, ruling = moment.machine.pending(moment.state), wrong.answer
+    asked, ruling = moment.pending(), wrong.answer
     if isinstance(ruling, do.Rolled) and (dice := ruling.thrown):
         throw, whose = read_throw(faces, dice, typed=typed), f"the roll to {ruling.verb}"
     elif isinstance(asked, Roll) and wrong.kind == "answer":
@@ -97,12 +97,14 @@ def _later(moment: Moment, since: list[Step]) -> Iterator[tuple[Step, Moment, Mo
 def _answer_again(run: Run, step: Step) -> None:
     if step.kind != "lot":
         run.draw_lots()
-    asked = run.pending()
+    asked = run.moment.pending()
     if isinstance(asked, End):
         raise IllegalError("the fight is over by then")
     if prompt_of(run.moment, asked) != step.prompt:
         question = (
-            "" if isinstance(asked, Lot) else run.moment.board.question(run.moment.state, asked)
+            ""
+            if isinstance(asked, Lot)
+            else run.moment.game.board.question(run.moment.state, asked)
         )
         raise IllegalError(f"another question comes at that point: {question}")
     if isinstance(asked, Roll):

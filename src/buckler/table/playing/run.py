@@ -13,13 +13,11 @@ from buckler.engine.play import (
     End,
     Event,
     Lot,
-    Pending,
     Roll,
     Word,
     round_event,
 )
 from buckler.errors import BucklerError, IllegalError
-from buckler.games import game_of
 from buckler.table.errors import ForbiddenError
 from buckler.table.moment import Moment, Seat
 from buckler.table.playing.answers import Reply, faces_text, is_faces, read_option, read_throw
@@ -38,12 +36,9 @@ class Run:
         self.steps: list[Step] = []
         self._unsolved: set[int] = set()
 
-    def pending(self) -> Pending:
-        return self.moment.machine.pending(self.moment.state)
-
     def start(self, remarks: Iterable[str] = ()) -> None:
         log = [*(Event("sequel", (), text) for text in remarks), round_event(1)]
-        state = self.moment.machine.settle(self.moment.state, log)
+        state = self.moment.game.machine.settle(self.moment.state, log)
         self.record("start", self.moment._replace(state=state), log)
         self.play_on()
 
@@ -63,18 +58,18 @@ class Run:
             self._decide(asked, text, reply.word, seat, reply.typed)
 
     def overrule(self, ruling: AnyOverrule, id: str | None = None) -> None:
-        was_over = isinstance(self.pending(), End)
+        was_over = isinstance(self.moment.pending(), End)
         ruling = rulings.with_dice(ruling, self._throw)
         log: list[Event] = []
         moment = rulings.rule(self.moment, ruling, id, log)
-        moment = moment._replace(state=moment.machine.settle(moment.state, log))
+        moment = moment._replace(state=moment.game.machine.settle(moment.state, log))
         log = [event for event in log if not (was_over and event.kind == "end")]
         self.record("overrule", moment, log, answer=ruling)
 
     def give(self, answer: Answer, word: Word = NO_WORD) -> None:
         """Answer the machine's prompt, as one step."""
-        moment, asked = self.moment, self.pending()
-        state, log = moment.machine.apply(moment.state, answer, word)
+        moment, asked = self.moment, self.moment.pending()
+        state, log = moment.game.machine.apply(moment.state, answer, word)
         assert not isinstance(asked, End)
         self.record(
             "lot" if isinstance(asked, Lot) else "answer",
@@ -86,7 +81,7 @@ class Run:
         )
 
     def draw_lots(self) -> None:
-        while isinstance(asked := self.pending(), Lot):
+        while isinstance(asked := self.moment.pending(), Lot):
             self._automatic(asked)
 
     def play_on(self) -> None:
@@ -101,19 +96,14 @@ class Run:
                 return
             if healths != (healths := [body.health for body in state.bodies]):
                 hurt_in = state.round
-            idle = state.round >= hurt_in + limits.IDLE_ROUNDS
-            if idle or state.round >= last_round or len(self.steps) >= last_step:
-                why = (
-                    f"nobody was hurt in {limits.IDLE_ROUNDS} rounds"
-                    if idle
-                    else "the fight is long"
-                )
-                return self.remark("paused", f"Tactics pause here, as {why}.")
+            if state.round >= hurt_in + limits.IDLE_ROUNDS:
+                return self._pause(f"nobody was hurt in {limits.IDLE_ROUNDS} rounds")
+            if state.round >= last_round or len(self.steps) >= last_step:
+                return self._pause("the fight is long")
             self._automatic(asked)
 
-    def remark(self, kind: str, text: str) -> None:
-        """Write in the referee's log."""
-        self.record("remark", self.moment, [Event(kind, (), text)])
+    def _pause(self, why: str) -> None:
+        self.record("remark", self.moment, [Event("paused", (), f"Tactics pause here, as {why}.")])
 
     def record(self, kind: Kind, moment: Moment, log: list[Event], **fields: Any) -> None:
         for event in log:
@@ -141,7 +131,7 @@ class Run:
             self.give(read_throw(text, asked.dice, asked.alike, typed), word)
         else:
             self.give(self._throw(asked.dice), word)
-        while whole and isinstance(following := self.pending(), Roll):
+        while whole and isinstance(following := self.moment.pending(), Roll):
             if seat and following.fighter not in (*seat.mine, *self.moment.auto):
                 return
             self._automatic(following)
@@ -153,7 +143,7 @@ class Run:
         visible = seat.visible if seat else frozenset(moment.present)
         options = moment.offered(asked, visible).options
         option, faces = text, ""
-        if (usual := moment.referee.DICE_MEAN) in options:
+        if (usual := moment.game.referee.DICE_MEAN) in options:
             # Dice may come with the reaction, or stand for it.
             named, _, rest = text.partition(" ")
             if is_faces(text):
@@ -166,11 +156,9 @@ class Run:
             raise IllegalError("a modifier needs a roll to modify; ask for a check too")
         self.give(option, word)
         if faces:
-            roll = self.pending()
-            if not isinstance(roll, Roll) or (roll.fighter, roll.purpose) != (
-                asked.fighter,
-                "defense",
-            ):
+            roll = self.moment.pending()
+            wanted = asked.fighter, "defense"
+            if not isinstance(roll, Roll) or (roll.fighter, roll.purpose) != wanted:
                 raise IllegalError(f"nothing is rolled to {option}")
             self._roll(roll, faces, NO_WORD, seat, typed)
 
@@ -185,7 +173,7 @@ class Run:
 
     def _play(self, decision: Decision) -> tuple[str, ...]:
         state, fighter = self.moment.state, decision.fighter
-        tactics = game_of(state.fight.rules).tactics
+        tactics = self.moment.game.tactics
         best = state.fight.fighters[fighter].tactics == "best" and fighter not in self._unsolved
         if best and len(tactics.plays(state, decision)) > 1:
             from buckler.analysis.fight.outlook import best_choice
@@ -195,7 +183,7 @@ class Run:
             except BucklerError:
                 self._unsolved.add(fighter)
                 text = f"Best play cannot be worked out here: {state.name(fighter)} plays by habit."
-                self.remark("tactics", text)
+                self.record("remark", self.moment, [Event("tactics", (), text)])
         return tactics.habit(state, decision)
 
     def _throw(self, dice: Dice) -> Throw:

@@ -17,7 +17,7 @@ def start(moment: Moment, ruling: AddModifier, id: str, log: list[Event]) -> Mom
     until = f"through round {last_round}" if last_round else "until it is ended"
     whose = _whose(moment, fighters)
     text = f"{ruling.name}: {ruling.amount:+} to {ruling.rolls} rolls of {whose}, {until}."
-    if ruling.rolls == "defense" and not moment.referee.rolls_defense(moment.fight.rules):
+    if ruling.rolls == "defense" and not moment.game.referee.rolls_defense(moment.fight.rules):
         text += f" It has no effect: under {moment.rules_label}, nobody rolls to defend."
     kept: list[Modifier] = []
     for old in state.modifiers:

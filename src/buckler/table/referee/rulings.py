@@ -10,7 +10,6 @@ from buckler.engine.schema import Complaint
 from buckler.errors import IllegalError, TooLargeError
 from buckler.files.fighters import read_fighter
 from buckler.files.gear import bring_table
-from buckler.games import game_of
 from buckler.table.ids import new_fighter_id, new_modifier_id
 from buckler.table.moment import Moment
 from buckler.table.playing.answers import faces_text, read_throw
@@ -112,7 +111,7 @@ def _damage(moment: Moment, ruling: do.DealDamage, log: list[Event]) -> Moment:
     past = "" if ruling.armor else ", past any armor"
     log.append(_ruled(f"{amount} damage{rolled} to {moment.names(victims)}{past}."))
     for who in victims:
-        state = moment.referee.hurt(state, who, amount, ruling.armor, log)
+        state = moment.game.referee.hurt(state, who, amount, ruling.armor, log)
     return moment._replace(state=state)
 
 
@@ -123,7 +122,7 @@ def _heal(moment: Moment, ruling: do.Heal, log: list[Event]) -> Moment:
     log.append(_ruled(f"{amount} healing{rolled} for {moment.names(chosen)}."))
     for who in chosen:
         health = moment.state.bodies[who].health
-        full = max(health, moment.board.card(moment.state, who).max_health)
+        full = max(health, moment.game.board.card(moment.state, who).max_health)
         moment = sheets.change(moment, who, {"health": min(health + amount, full)}, False, log)
     return moment
 
@@ -131,7 +130,7 @@ def _heal(moment: Moment, ruling: do.Heal, log: list[Event]) -> Moment:
 def _give_turn(moment: Moment, fighter: int, log: list[Event]) -> Moment:
     state, asked = moment.state, moment.asked()
     if not hasattr(state, "actor"):
-        raise IllegalError(f"in {game_of(state.fight.rules).title}, only the rules give turns")
+        raise IllegalError(f"in {moment.game.title}, only the rules give turns")
     if not state.up(fighter):
         raise IllegalError(f"{state.name(fighter)} is down")
     if isinstance(asked, End):
@@ -159,7 +158,7 @@ def _add(moment: Moment, ruling: do.AddFighter, id: str | None, log: list[Event]
         comrades = {it for it in moment.present if fight.fighters[it].side == sheet.side}
         state = state._replace(
             fight=replace(fight, rules=rules, fighters=(*fight.fighters, sheet)),
-            bodies=(*state.bodies, game_of(rules).fresh_body(rules, sheet)),
+            bodies=(*state.bodies, moment.game.fresh_body(rules, sheet)),
         )
         moment = moment._replace(
             state=state,

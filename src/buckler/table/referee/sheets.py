@@ -23,9 +23,9 @@ _CHANGE = re.compile(r"(?P<sign>[+-])(?P<equals>=?) ?(?P<amount>[0-9]{1,9})")
 
 def editable(moment: Moment) -> list[Document]:
     """A description of each field, for a form."""
-    rules, referee = moment.fight.rules, moment.referee
-    fields = _described(referee.Condition) + _described(game_of(rules).schema.Fighter)
-    slots = game_of(rules).form.GEAR
+    rules, referee = moment.fight.rules, moment.game.referee
+    fields = _described(referee.Condition) + _described(moment.game.schema.Fighter)
+    slots = moment.game.form.GEAR
     gear = {slot: ["none", *getattr(rules, table)] for slot, table in slots.items()}
     return [
         each | {"kind": "choice", "choices": gear[each["name"]]}
@@ -38,7 +38,7 @@ def editable(moment: Moment) -> list[Document]:
 
 def values(moment: Moment, fighter: int) -> Document:
     """The present value of each field. That of gear which he lacks is None."""
-    referee = moment.referee
+    referee = moment.game.referee
     fields = _flat(referee.condition(moment.state, fighter)) | _flat(moment.fight.fighters[fighter])
     return {name: value for name, value in fields.items() if name not in referee.FIXED}
 
@@ -46,7 +46,7 @@ def values(moment: Moment, fighter: int) -> Document:
 def change(
     moment: Moment, fighter: int, fields: Mapping[str, Any], typed: bool, log: list[Event]
 ) -> Moment:
-    referee, schema = moment.referee, game_of(moment.fight.rules).schema
+    referee, schema = moment.game.referee, moment.game.schema
     sheet_names = [name for name in schema.Fighter.model_fields if name not in referee.FIXED]
     described = {each["name"]: each for each in editable(moment)}
     known = [*described, *sheet_names]
@@ -73,7 +73,7 @@ def change(
     ]
     text = f"{moment.state.name(fighter)}: {', '.join(changed) or 'no change'}."
     log.append(Event("overrule", (fighter,), text))
-    health, full = state.bodies[fighter].health, moment.board.card(state, fighter).max_health
+    health, full = state.bodies[fighter].health, moment.game.board.card(state, fighter).max_health
     if "health" in of_body and health > max(full, old["health"]):
         text = f"{state.name(fighter)} is above his full health of {full}; healing stops there."
         log.append(Event("warning", (), text))
@@ -118,8 +118,7 @@ def _meant(value: Any, field: Document | None, old: Document, typed: bool) -> An
 
 def _sheet(moment: Moment, fighter: int, fields: Document) -> BaseFighter:
     # The limits on building a fighter, such as the ST that a weapon needs, do not bind a referee.
-    rules = moment.fight.rules
-    schema = game_of(rules).schema
+    rules, schema = moment.fight.rules, moment.game.schema
     table = moment.fight.fighters[fighter].model_dump(mode="json", exclude_none=True)
     for key, value in fields.items():
         piece, dot, field = key.partition(".")
@@ -130,9 +129,7 @@ def _sheet(moment: Moment, fighter: int, fields: Document) -> BaseFighter:
 
 
 def _shown(value: object) -> str:
-    return (
-        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
 
 
 @lru_cache(maxsize=2048)

@@ -16,7 +16,6 @@ from buckler.files.formats.kinds import expecting
 from buckler.files.formats.pasted import unwrapped
 from buckler.files.formats.text import decode, refusal
 from buckler.files.formats.toml import field_name
-from buckler.games import game_of
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment
 from buckler.table.playing.answers import read_reply
@@ -77,7 +76,7 @@ def read(content: str | bytes, file: str) -> tuple[Head, list[Step], Moment]:
     rests = {step.number - 1 for step in steps if step.lead} | {len(steps) - 1}
     if present is None or saved.step not in rests:
         raise refusal(file, "is not one at which the encounter can rest", field="step")
-    if isinstance(moment and moment.machine.pending(moment.state), Lot):
+    if isinstance(moment and moment.pending(), Lot):
         raise refusal(file, "end before a lot is drawn", field="steps")
     head = Head(title=saved.title, seed=saved.seed, draws=saved.draws, step=saved.step)
     return head, steps, present
@@ -123,7 +122,7 @@ def _follow(old: Moment | None, number: int, record: Any, present: int) -> tuple
         raise IllegalError("is struck by no later step")
     if step.corrects is not None and not (0 < step.corrects < number and step.lead):
         raise IllegalError("corrects no earlier step")
-    if step.lead and (old is None or isinstance(old.machine.pending(old.state), Lot)):
+    if step.lead and (old is None or isinstance(old.pending(), Lot)):
         raise IllegalError("begins where the encounter cannot rest")
     _check_word(step.word)
     moment = patched(old, step.after) if old else whole(step.after)
@@ -155,7 +154,7 @@ def _check_moment(moment: Moment, old: Moment | None) -> None:
     state, fight = moment.state, moment.fight
     everyone = range(len(fight.fighters))
     if old is None or fight is not old.fight:
-        schema = game_of(fight.rules).schema
+        schema = moment.game.schema
         schema.require_playable(fight.rules)
         if len(everyone) > limits.FIGHTERS or not 0 <= fight.approach <= limits.APPROACH:
             raise IllegalError("passes the limit on fighters or on approach rounds")
@@ -170,7 +169,7 @@ def _check_moment(moment: Moment, old: Moment | None) -> None:
     named += [who for each in state.modifiers for who in each.fighters]
     if not all(who in everyone for who in named) or len(state.modifiers) > limits.MODIFIERS:
         raise IllegalError("names a fighter who is not there, or has too many modifiers")
-    if not moment.referee.sound(state) or moment.machine.settle(state, []) != state:
+    if not moment.game.referee.sound(state) or moment.game.machine.settle(state, []) != state:
         raise IllegalError("leaves a state that the rules cannot reach")
     for under_way in state:
         _check_word(getattr(under_way, "word", Word()))

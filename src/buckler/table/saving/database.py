@@ -109,39 +109,26 @@ class Database(Connection):
     def earlier(self, id: str) -> list[str]:
         return self._sequels("SELECT earlier FROM sequels WHERE encounter = ? ORDER BY rowid", id)
 
-    def with_later(self, id: str) -> list[tuple[str, bool]]:
-        """An encounter and those that it led to, the last played first, and which are over."""
-        ids = [id, *self._sequels("SELECT encounter FROM sequels WHERE earlier = ?", id)]
-        query = "SELECT updated, id, over FROM encounters WHERE id = ?"
-        rows = [row for each in ids for row in self.select(query, each)]
-        return [(each, bool(over)) for _, each, over in sorted(rows, reverse=True)]
+    def later(self, id: str) -> list[str]:
+        return self._sequels("SELECT encounter FROM sequels WHERE earlier = ?", id)
 
     def _sequels(self, query: str, id: str) -> list[str]:
         # A file of format 1 gets the table when it is first written.
         [(version,)] = self.select("PRAGMA user_version")
         return [it for (it,) in self.select(query, id)] if version > 1 else []
 
-    def may_have_discarded(self, head: Head) -> bool:
-        """False if every revision is accounted for by steps that are still here, and one rename."""
-        query = "SELECT count(*), total(number > ?) FROM steps WHERE encounter = ? AND lead"
-        [(done, undone)] = self.select(query, head.step, head.id)
-        return head.revision - 1 - done - undone not in (0, 1)
-
-    def overrules(self, head: Head) -> list[Step]:
-        return self._last_steps(head, -1, "kind = 'overrule'")
-
     def with_cells(self, head: Head) -> list[Step]:
         """The steps that read a matrix, since the last thing that a person did."""
         where = """number BETWEEN ? AND ? AND instr(record, '"kind":"cell"')"""
-        return self._last_steps(head, limits.FIGHTERS, where, self._last_lead(head) or 0, head.step)
+        return self.last_steps(head, limits.FIGHTERS, where, self._last_lead(head) or 0, head.step)
 
     def standing(self, head: Head, after: int, before: int | None, most: int) -> list[Step]:
         """The last `most` steps in the log between two numbers."""
         last = head.step if before is None else min(head.step, before - 1)
         where = "number > ? AND number <= ? AND struck IS NULL"
-        return self._last_steps(head, most, where, after, last)
+        return self.last_steps(head, most, where, after, last)
 
-    def _last_steps(self, head: Head, most: int, where: str, *numbers: int) -> list[Step]:
+    def last_steps(self, head: Head, most: int, where: str, *numbers: int) -> list[Step]:
         """In order, and without their changes. A `most` of -1 is all."""
         query = f"SELECT record FROM steps WHERE encounter = ? AND {where} ORDER BY number DESC"
         rows = self.select(f"{query} LIMIT ?", head.id, *map(_bounded, (*numbers, most)))

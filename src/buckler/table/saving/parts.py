@@ -8,7 +8,7 @@ from typing import Any
 
 from buckler.engine.schema import Document, Fight
 from buckler.engine.stored import TEXT, WHOLE, Record, Shape
-from buckler.games import GAMES, game_of
+from buckler.games import GAMES
 from buckler.table.errors import StorageError
 from buckler.table.ids import id_by_place
 from buckler.table.moment import Moment
@@ -43,7 +43,7 @@ def whole(parts: Mapping[str, Any]) -> Moment:
 
 def patched(moment: Moment, patch: Mapping[str, Any]) -> Moment:
     """A moment with some parts replaced."""
-    state, fight, stored = moment.state, moment.fight, game_of(moment.fight.rules).stored
+    state, fight, stored = moment.state, moment.fight, moment.game.stored
     shapes = {"sheet": stored.SHEET, "body": stored.BODY, "id": TEXT}
     own = {kind: dict(enumerate(values)) for kind, values in _fighters(moment).items()}
     for key, value in patch.items():
@@ -77,7 +77,7 @@ def _fighters(moment: Moment) -> dict[str, tuple[Any, ...]]:
 
 def _pairs(old: Moment | None, new: Moment) -> Iterator[tuple[str, Shape, Any, Any]]:
     """Each part that may differ, with its old and its new value."""
-    stored = game_of(new.fight.rules).stored
+    stored = new.game.stored
     yield "rules", stored.RULES, old and old.fight.rules, new.fight.rules
     yield "approach", WHOLE, old and old.fight.approach, new.fight.approach
     for record, was, now in ((stored.STATE, old and old.state, new.state), (MOMENT, old, new)):
