@@ -21,9 +21,9 @@ class Shown(ABC):
     def chart(self) -> Any:
         """The result as an Altair chart."""
         from buckler.reports.formats.charts import altair_chart
-        from buckler.reports.results import report_of
+        from buckler.reports.results import chart_of
 
-        return (chart := report_of(self).chart) and altair_chart(chart)
+        return altair_chart(chart_of(self))
 
     def to_text(self, format: Format = "text") -> str:
         """The result with all that it takes to repeat it. `html` is a page with its chart."""

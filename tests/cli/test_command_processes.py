@@ -22,11 +22,11 @@ def imported(line):
     return {row.rpartition("|")[2].strip() for row in ran.stderr.splitlines()}
 
 
-@pytest.mark.parametrize("line", ["odds --attack 8..9 --defense 11", "odds duel", "rules"])
+@pytest.mark.parametrize("line", ["odds --attack 8..9", "odds duel --format text", "rules"])
 def test_odds_start_without_the_heavy_libraries(line):
     modules = imported(line)
     assert "pydantic" in modules
-    assert not {"numpy", "numba", "scipy", "altair", "fastapi"} & modules
+    assert not {"numpy", "numba", "scipy", "altair", "fastapi", "jinja2"} & modules
 
 
 def test_analyze_loads_no_charts_and_no_server():

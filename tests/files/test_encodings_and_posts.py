@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import buckler
-from buckler.files.formats.text import decode
+from buckler.files.formats.text import decoded
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 ROSTER = "name,st,dx,weapon\n{},12,12,broadsword\n{},11,13,club\n"
@@ -41,7 +41,7 @@ def test_an_older_encoding_is_read_and_named(duel, pair):
     "text", ["name,st,dx\n{},9,9\nÑu,9,9\n", 'name = "{}"\nst = 12\ndx = 12\n']
 )
 def test_a_short_western_file_is_taken_for_nothing_else(text, name):
-    assert decode(text.format(name).encode("cp1252"), "f") == text.format(name)
+    assert decoded(text.format(name).encode("cp1252"), "f")[0] == text.format(name)
 
 
 @pytest.mark.parametrize("name", ["François", "Françoise"])

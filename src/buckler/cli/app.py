@@ -43,25 +43,19 @@ Things to try:
 buckler --help lists every command."""
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"buckler {version('buckler')}")
-        raise typer.Exit
-
-
 def _welcome(
     context: typer.Context,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     """Exact odds and a referee's table for combat with active defense.
 
     Example: buckler compare duel
     """
+    if version:
+        from importlib import metadata
+
+        print(f"buckler {metadata.version('buckler')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         print(_WELCOME)
 

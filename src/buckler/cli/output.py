@@ -1,10 +1,9 @@
 """Where a result goes: the terminal, JSON, a forum post, a chart, a page or a spreadsheet."""
 
 import sys
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -12,9 +11,6 @@ from buckler.cli.saving import Inputs, save_output, writable
 from buckler.cli.shared import JsonOption, print_json, warn
 from buckler.errors import BucklerError, IllegalError
 from buckler.shown import Shown
-
-if TYPE_CHECKING:
-    from buckler.reports.document import Report
 
 
 @dataclass
@@ -49,48 +45,43 @@ class Output:
         self.csv = self.csv and writable("--csv", self.csv, (".csv",), inputs)
 
     def show(self, result: Shown) -> None:
-        from buckler.reports.results import report_of
-
-        needed = self.chart or self.report or not (self.json or self.format)
-        report = report_of(result) if needed else None
         # Files go first, since a pipe may close; but one that fails must not cost the rest.
         saved, failures = list[str](), list[str]()
-        for path, content in self._files(result, report):
+        for path in filter(None, (self.csv, self.report, self.chart)):
             try:
-                saved.append(save_output(path, content()))
+                saved.append(save_output(path, _content(result, path.suffix.lower())))
             except BucklerError as error:
                 failures.append(str(error))
         try:
-            self._print(result, report)
+            self._print(result)
         finally:
             for said in saved:
                 print(said, file=sys.stderr)
         if failures:
             raise BucklerError("\n".join(failures))
 
-    def _print(self, result: Shown, report: "Report | None") -> None:
+    def _print(self, result: Shown) -> None:
         if self.json:
             print_json(result.to_json())
         elif self.format:
             print(result.to_text(self.format), end="", flush=True)
-        elif report:
+        else:
             from buckler.reports.formats.terminal import show
+            from buckler.reports.results import report_of
 
-            show(report)
+            show(report_of(result))
 
-    def _files(
-        self, result: Shown, report: "Report | None"
-    ) -> Iterator[tuple[Path, Callable[[], bytes]]]:
-        if self.csv:
-            from buckler.reports.formats.spreadsheet import csv_text
 
-            yield self.csv, lambda: csv_text(result.rows()).encode("utf-8-sig")
-        if self.report and report:
-            from buckler.reports.formats.html import page
+def _content(result: Shown, suffix: str) -> bytes:
+    from buckler.reports.formats.spreadsheet import csv_text
+    from buckler.reports.results import chart_of, report_of
 
-            yield self.report, lambda: page(report, lambda it: warn(f"--report: {it}")).encode()
-        if self.chart and report and (chart := report.chart):
-            from buckler.reports.formats.charts import png, svg
+    if suffix == ".csv":
+        return csv_text(result.rows()).encode("utf-8-sig")
+    if suffix in (".html", ".htm"):
+        from buckler.reports.formats.html import page
 
-            is_png = self.chart.suffix.lower() == ".png"
-            yield self.chart, lambda: png(chart) if is_png else svg(chart).encode()
+        return page(report_of(result), lambda it: warn(f"--report: {it}")).encode()
+    from buckler.reports.formats.charts import png, svg
+
+    return png(chart_of(result)) if suffix == ".png" else svg(chart_of(result)).encode()

@@ -86,10 +86,8 @@ def open_rules(rules: str | None, options: list[str] | None) -> tuple["BaseRules
     """The rules that the command line names, with its options and without. Warns of idle ones."""
     from buckler.files.labels import idle_options
 
-    stated, base = (
-        parse_options(options),
-        buckler.load_rules(USUAL_RULES if rules is None else rules),
-    )
+    stated = parse_options(options)
+    base = buckler.load_rules(USUAL_RULES if rules is None else rules)
     loaded = buckler.load_rules(base, stated)
     warn(*base.warnings, *idle_options(loaded, stated))
     return loaded, base

@@ -21,21 +21,18 @@ class _Guarded:
         self._stream, self._failed = stream, failed
 
     def write(self, text: str) -> int:
-        with self._watched():
-            self._stream.write(text)
+        self._try(lambda: self._stream.write(text))
         return len(text)
 
     def flush(self) -> None:
-        with self._watched():
-            self._stream.flush()
+        self._try(self._stream.flush)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
 
-    @contextmanager
-    def _watched(self) -> Iterator[None]:
+    def _try(self, act: Callable[[], object]) -> None:
         try:
-            yield
+            act()
         except OSError as error:
             # Or Python would complain again when it flushes at exit.
             with suppress(OSError), open(os.devnull, "wb") as nowhere:

@@ -22,7 +22,6 @@ _QUIET_SECONDS = 1.0
 _GRACE_SECONDS = 0.4
 _COMPILING = "Compiling for this machine; only the first run waits."
 
-
 ThreadsOption = Annotated[
     int | None, typer.Option(metavar="N", help="Threads to work on. Default: every core.")
 ]
@@ -63,13 +62,11 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
     """Run `task` on another thread, since compiled code and the compiler ignore Ctrl-C."""
     from concurrent.futures import Future
 
-    import rich.progress
     from rich.console import Console
+    from rich.progress import Progress as Bar
 
     outcome, stop = Future[T](), threading.Event()
-    bar = rich.progress.Progress(
-        console=Console(stderr=True), transient=True, redirect_stdout=False
-    )
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
     line = bar.add_task(doing, total=None)
 
     def progress(share: float) -> None:

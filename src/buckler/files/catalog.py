@@ -68,6 +68,5 @@ def example_fights() -> dict[str, Path]:
     return _files(EXAMPLES)
 
 
-def _files(*folders: Path) -> dict[str, Path]:
-    by_folder = (sorted(folder.glob("*.toml"), key=lambda path: path.stem) for folder in folders)
-    return {path.stem: path for paths in by_folder for path in paths}
+def _files(folder: Path) -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in folder.glob("*.toml")))

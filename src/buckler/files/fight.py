@@ -21,19 +21,12 @@ from buckler.errors import FileError, Problem
 from buckler.files import catalog
 from buckler.files.arguments import FightLike, content_of, fight_of, path_of, table_of
 from buckler.files.changes import change
-from buckler.files.checks.fields import (
-    MISSING,
-    lookup,
-    match_keys,
-    take_format,
-    take_whole,
-    tidy,
-)
+from buckler.files.checks.fields import MISSING, lookup, match_keys, take_format, take_whole, tidy
 from buckler.files.checks.hints import FIGHT_FIELDS, with_hints
 from buckler.files.checks.warnings import fight_warnings
 from buckler.files.fighters import read_fighters
-from buckler.files.formats.kinds import expecting
-from buckler.files.formats.text import decoded, hidden_ending, read_bytes, refusal, stem_of
+from buckler.files.formats.kinds import reading
+from buckler.files.formats.text import hidden_ending, read_bytes, refusal, stem_of
 from buckler.files.formats.toml import Source, field_name, in_order, read_toml
 from buckler.files.rules import (
     RulesLike,
@@ -58,26 +51,16 @@ def load_fight(
     path: str | os.PathLike[str], *, rules: RulesLike | None = None, options: Options = None
 ) -> Fight:
     """A fight from a file, or an example by name. `rules` and `options` override its own."""
-    return _load(path, rules, options, None)
+    return load_foes(path, None, rules, options)
 
 
 def load_foes(
     path: str | os.PathLike[str],
-    earlier: BaseRules,
-    *,
+    earlier: BaseRules | None,
     rules: RulesLike | None = None,
     options: Options = None,
 ) -> Fight:
-    """`load_fight` for a second fight: one side is enough, and its rules default to `earlier`."""
-    return _load(path, rules, options, earlier)
-
-
-def _load(
-    path: str | os.PathLike[str],
-    rules: RulesLike | None,
-    options: Options,
-    earlier: BaseRules | None,
-) -> Fight:
+    """A fight. After one under `earlier` rules, one side is enough and those are the default."""
     file, hint = Path(path_of("path", path)), ""
     if not os.path.lexists(file) or (os.path.isdir(file) and not file.suffix):
         examples, hint = catalog.example_fights(), hidden_ending(file)
@@ -85,7 +68,7 @@ def _load(
             file = examples[example]
         elif not (hint or file.suffix or len(file.parts) > 1 or os.path.isdir(file)):
             raise refusal(str(file), f"no such file, and {unknown('example', str(file), examples)}")
-    fight = _parse(read_bytes(file), str(file), file.parent, rules, options, earlier)
+    fight = parse_foes(read_bytes(file), earlier, str(file), file.parent, rules, options)
     if hint:
         return replace(fight, warnings=(f"this is the example {file.stem}{hint}", *fight.warnings))
     return fight
@@ -100,39 +83,24 @@ def parse_fight(
     options: Options = None,
 ) -> Fight:
     """A fight from a file's content. Without a `folder`, it cannot name rules by a path."""
-    return _parse(text, file, folder, rules, options, None)
+    return parse_foes(text, None, file, folder, rules, options)
 
 
 def parse_foes(
-    text: str | bytes,
-    earlier: BaseRules,
+    data: str | bytes,
+    earlier: BaseRules | None,
     file: str = "fight",
-    *,
+    folder: Path | None = None,
     rules: RulesLike | None = None,
     options: Options = None,
 ) -> Fight:
     """`load_foes` from a file's content."""
-    return _parse(text, file, None, rules, options, earlier)
-
-
-def _parse(
-    data: str | bytes,
-    file: str,
-    folder: Path | None,
-    rules: RulesLike | None,
-    options: Options,
-    earlier: BaseRules | None,
-) -> Fight:
     file, folder = content_of(data, file, folder)
     base = None if rules is None else load_rules(rules)
-    with expecting(data, file, "fight", *["fighter"] * (earlier is not None)):
-        text, warnings = decoded(data, file)
-
-        def read(source: Source) -> Fight:
-            origin = Origin(*source, folder, base, earlier=earlier, warnings=warnings)
-            return read_fight(origin, options)
-
-        return read_toml(text, file, read)
+    kinds = ["fight", "fighter"] if earlier else ["fight"]
+    with reading(data, file, *kinds) as (text, warnings), read_toml(text, file) as source:
+        origin = Origin(*source, folder, base, earlier=earlier, warnings=warnings)
+        return read_fight(origin, options)
 
 
 def revise(

@@ -47,7 +47,7 @@ def bring(
 def bring_table(table: Document, gear: Document, rules: BaseRules) -> Brought[Document]:
     """The same for a fighter's table and gear tables, as he is saved. The table is not checked."""
     source, notes = _with_gear(rules, gear), list[str]()
-    keys = {slot: key for slot in _slots(rules) if (key := find(slot, table))}
+    keys = {slot: key for slot in game_of(rules).form.GEAR if (key := find(slot, table))}
     stated = {slot: table[key] for slot, key in keys.items()}
     carried, unknown = game_of(rules).schema.equip(source, stated)
     for path, _ in unknown:
@@ -107,7 +107,7 @@ def _place_for(name: str, piece: Model, there: Mapping[str, Model]) -> str:
 
 
 def _carried(fighter: Document, rules: BaseRules) -> Iterator[tuple[str, str, str, Model]]:
-    for slot, table in _slots(rules).items():
+    for slot, table in game_of(rules).form.GEAR.items():
         name = fighter.get(slot)
         if isinstance(name, str) and (piece := getattr(rules, table).get(name)):
             yield slot, table, name, piece
@@ -118,14 +118,10 @@ def _standard(rules: BaseRules, table: str, name: str, piece: Model) -> bool:
     return any(lookup(each, name) == piece for each in tables)
 
 
-def _slots(rules: BaseRules) -> Mapping[str, str]:
-    return game_of(rules).form.GEAR
-
-
 def _with_gear(rules: BaseRules, gear: Document) -> BaseRules:
     """Rules that know all gear. What `gear` leaves unsaid is built in, never that of `rules`."""
     game, base, complaints = game_of(rules), nearest_built_in(rules), list[Complaint]()
-    tables = set(_slots(rules).values())
+    tables = set(game.form.GEAR.values())
     layer = tidy(game.schema.Rules, match_keys(gear, tables, (), complaints), (), complaints)
     own = lay_over(game, dump(base), layer, complaints)
     if complaints or own is None:

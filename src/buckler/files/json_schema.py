@@ -32,20 +32,13 @@ def rules_schema() -> Document:
 def model_schema(model: type[BaseModel], *, partial: bool = False) -> Document:
     """A model's schema as TOML can meet it. A `partial` one requires no field."""
     whole = model.model_json_schema()
+    dropped = ["$ref", "$defs", "title", "prefixItems", "propertyNames"] + ["required"] * partial
 
     def plain(schema: Any) -> Any:
         if not isinstance(schema, dict):
             return schema
         if "$ref" in schema:
             schema = whole["$defs"][schema["$ref"].rpartition("/")[2]] | schema
-        dropped = {
-            "$ref",
-            "$defs",
-            "title",
-            "prefixItems",
-            "propertyNames",
-            *(["required"] if partial else []),
-        }
         out = {key: value for key, value in schema.items() if key not in dropped}
         if isinstance(out.get("default"), dict) or out.get("default") is None:
             out.pop("default", None)

@@ -58,7 +58,8 @@ def value_text(value: object) -> str:
 
 def _edits(under: Fight | BaseRules) -> tuple[list[str], list[str]]:
     """The values that are changed, and the gear that is added."""
-    rules, base = (under.rules, _base(under)) if isinstance(under, Fight) else (under, None)
+    rules, origin = (under.rules, under.origin) if isinstance(under, Fight) else (under, None)
+    base = origin.base if origin else None
     if rules.name in built_in_rules(game_of(rules)):
         base = load_rules(rules.name)
     if base is None:
@@ -69,10 +70,6 @@ def _edits(under: Fight | BaseRules) -> tuple[list[str], list[str]]:
             added += [gear for gear in edits[name] if gear not in known]
             edits[name] = {gear: it for gear, it in edits[name].items() if gear in known}
     return [it.removeprefix("options.") for it in _stated(edits)], added
-
-
-def _base(fight: Fight) -> BaseRules | None:
-    return fight.origin.base if fight.origin else None
 
 
 def _stated(table: Document) -> Iterator[str]:

@@ -15,12 +15,12 @@ from buckler.files.checks.fields import lookup, take_format
 from buckler.files.checks.warnings import fight_warnings
 from buckler.files.fight import Options, load_fight, read_fight, revise
 from buckler.files.fighters import read_fighters
-from buckler.files.formats.kinds import expecting
+from buckler.files.formats.kinds import reading
 from buckler.files.formats.pasted import unwrapped
 from buckler.files.formats.spreadsheet import Row, Sheet, read_sheet
-from buckler.files.formats.text import decoded, read_bytes, refusal
-from buckler.files.formats.toml import Source, field_name, read_toml
-from buckler.files.rules import RulesLike, in_order, load_rules
+from buckler.files.formats.text import read_bytes, refusal
+from buckler.files.formats.toml import Source, field_name, in_order, read_toml
+from buckler.files.rules import RulesLike, load_rules
 from buckler.files.writing import fighter_table
 from buckler.games import game_of
 from buckler.words import find, fold, printable, quoted, unknown
@@ -67,21 +67,18 @@ def parse_roster(
     """A roster from the content of a fight file or a CSV."""
     file, folder = content_of(text, file, folder)
     base = None if rules is None else load_rules(rules)
-    with expecting(text, file, "roster", "fight"):
-        plain, warnings = decoded(text, file)
-        roster = _read(unwrapped(plain), file, folder, base, options)
+    with reading(text, file, "roster", "fight") as (plain, warnings):
+        plain = unwrapped(plain)
+        # Line by line, as a search of the whole text would crawl over many blank lines.
+        if file.lower().endswith(".toml") or any(map(_FIGHT_FILE.match, plain.split("\n"))):
+            with read_toml(plain, file) as source:
+                _drop_sides(source)
+                roster = read_fight(Origin(*source, folder, base), options)
+        elif base is None:
+            raise refusal(file, "a CSV names no rules; give them, as in --rules tft-block")
+        else:
+            roster = _from_csv(plain, file, load_rules(base, options))
     return _free_for_all(replace(roster, warnings=(*warnings, *roster.warnings)))
-
-
-def _read(
-    text: str, file: str, folder: Path | None, rules: BaseRules | None, options: Options
-) -> Fight:
-    # Line by line, as a search of the whole text would crawl over many blank lines.
-    if file.lower().endswith(".toml") or any(map(_FIGHT_FILE.match, text.split("\n"))):
-        return _from_fight_file(text, file, folder, rules, options)
-    if rules is None:
-        raise refusal(file, "a CSV names no rules; give them, as in --rules tft-block")
-    return _from_csv(text, file, load_rules(rules, options))
 
 
 def _free_for_all(fight: Fight) -> Fight:
@@ -89,20 +86,14 @@ def _free_for_all(fight: Fight) -> Fight:
     return replace(fight, fighters=tuple(fighters))
 
 
-def _from_fight_file(
-    text: str, file: str, folder: Path | None, rules: BaseRules | None, options: Options
-) -> Fight:
-    def read(source: Source) -> Fight:
-        tables = lookup(source.document, "fighters")
-        if isinstance(tables, list) and len(tables) == 1:
-            raise FileError([source.problem(("fighters",), _TOO_FEW)])
-        # Sides play no part, and a party that is all of one side is a fine roster.
-        for table in tables if isinstance(tables, list) else ():
-            if isinstance(table, dict):
-                table.pop(find("side", table), None)
-        return read_fight(Origin(*source, folder, rules), options)
-
-    return read_toml(text, file, read)
+def _drop_sides(source: Source) -> None:
+    """Sides play no part, and a party that is all of one side is a fine roster."""
+    tables = lookup(source.document, "fighters")
+    if isinstance(tables, list) and len(tables) == 1:
+        raise FileError([source.problem(("fighters",), _TOO_FEW)])
+    for table in tables if isinstance(tables, list) else ():
+        if isinstance(table, dict):
+            table.pop(find("side", table), None)
 
 
 def _from_csv(text: str, file: str, rules: BaseRules) -> Fight:

@@ -14,18 +14,17 @@ from buckler.files import catalog
 from buckler.files.arguments import content_of, expect, table_of
 from buckler.files.checks.fields import (
     MISSING,
-    holds_table,
     lookup,
     merge,
+    model_in,
     take_format,
     tidy,
     validate,
 )
 from buckler.files.checks.hints import with_hints
-from buckler.files.formats.kinds import expecting
-from buckler.files.formats.text import decoded, hidden_ending, read_bytes, stem_of
-from buckler.files.formats.toml import Source, read_toml
-from buckler.files.formats.toml import in_order as in_order
+from buckler.files.formats.kinds import reading
+from buckler.files.formats.text import hidden_ending, read_bytes, stem_of
+from buckler.files.formats.toml import Source, in_order, read_toml
 from buckler.files.matrix import in_rows
 from buckler.games import GAMES, Game, game_of
 from buckler.words import find, fold, printable, quoted, unknown
@@ -107,12 +106,7 @@ def likeliest_rules(document: Document) -> BaseRules:
         fields = (game.schema.Rules.model_fields, game.schema.Fighter.model_fields)
         return sum(fold(name) in keys for names in (*fields, option_names(game)) for name in names)
 
-    return plainest_rules(max(GAMES.values(), key=likeness))
-
-
-def plainest_rules(game: Game) -> BaseRules:
-    """The built-in rules that bear the game's name, which its others extend."""
-    return _built_in(game.name)
+    return _built_in(max(GAMES.values(), key=likeness).name)
 
 
 def whatever_the_rules(complaints: list[Complaint]) -> list[Complaint]:
@@ -125,7 +119,7 @@ def whatever_the_rules(complaints: list[Complaint]) -> list[Complaint]:
 def table_names(game: Game) -> list[str]:
     """The tables of a rules file, which a fight file may hold too."""
     fields = game.schema.Rules.model_fields.items()
-    return [name for name, field in fields if holds_table(field.annotation)]
+    return [name for name, field in fields if model_in(field.annotation)]
 
 
 def option_names(game: Game) -> Iterable[str]:
@@ -205,9 +199,8 @@ def _built_in(name: str) -> BaseRules:
 
 
 def _read(data: str | bytes, file: str, folder: Path | None, chain: tuple[str, ...]) -> BaseRules:
-    with expecting(data, file, "rules"):
-        text, warnings = decoded(data, file)
-        rules = read_toml(text, file, lambda source: _resolve(source, folder, chain))
+    with reading(data, file, "rules") as (text, warnings), read_toml(text, file) as source:
+        rules = _resolve(source, folder, chain)
     return with_warnings(rules, (*warnings, *rules.warnings))
 
 

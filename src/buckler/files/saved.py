@@ -15,22 +15,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from buckler.engine.schema import BaseFighter, BaseRules, Complaint, Document
+from buckler.engine.schema import BaseFighter, BaseRules, Document, Origin
 from buckler.errors import FileError, IllegalError
-from buckler.files import catalog
-from buckler.files.checks.fields import FORMAT, MISSING, lookup, take_format, tidy
-from buckler.files.fighters import read_fighter
+from buckler.files import catalog, writing
+from buckler.files.checks.fields import FORMAT, MISSING, lookup
+from buckler.files.fight import read_fight
 from buckler.files.formats.text import read_text, refusal
 from buckler.files.formats.toml import parse_toml
 from buckler.files.gear import own_gear
-from buckler.files.rules import dump, lay_over, named_rules
-from buckler.files.writing import (
-    differences,
-    fighter_table,
-    nearest_built_in,
-    rules_text,
-    toml_text,
-)
+from buckler.files.rules import dump, named_rules
 from buckler.games import game_of
 from buckler.home import home
 from buckler.words import find, quoted
@@ -39,7 +32,7 @@ from buckler.words import find, quoted
 _IN_USE = (5, 32)
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
-_HEAD = ("format", "rules", "fighters")
+_FIGHTERS = "fighters"
 
 _saving = threading.Lock()
 
@@ -63,21 +56,21 @@ class SavedFighter(NamedTuple):
 
 def save_fighter(rules: BaseRules, fighter: BaseFighter, *, replace: bool = True) -> SavedFighter:
     """Keep a fighter. One of the same game and name is replaced, or is a TakenError."""
-    base, gear = nearest_built_in(rules), own_gear(rules, fighter)
-    changed = differences(rules, base)
+    base, gear = writing.nearest_built_in(rules), own_gear(rules, fighter)
+    changed = writing.differences(rules, base)
     # Options can decide what he may carry, so they are kept to check him against.
     options = {"options": changed["options"]} if "options" in changed else {}
     head = {"format": FORMAT, "rules": base.name}
-    text = toml_text(head | options | gear | {"fighters": [fighter_table(rules, fighter)]})
+    document = head | options | gear | {"fighters": [writing.fighter_table(rules, fighter)]}
     digest = sha256(fighter.name.casefold().encode()).hexdigest()[:12]
-    path = _fighters_folder() / f"{rules.game}-{digest}.toml"
+    path = home() / _FIGHTERS / f"{rules.game}-{digest}.toml"
     with _saving:
         if not replace and os.path.lexists(path):
             taken = fighter.name
             with suppress(FileError):
                 taken = _read_saved(path).fighter["name"]
             raise TakenError(f"a fighter named {quoted(taken)} is saved already", taken)
-        write_whole(path, text)
+        write_whole(path, writing.toml_text(document))
         return _read_saved(path)
 
 
@@ -108,7 +101,7 @@ def save_rules(name: str, rules: BaseRules, *, replace: bool = True) -> str:
         path = catalog.saved_rules_folder() / f"{taken or name}.toml"
         if not replace and os.path.lexists(path):
             raise TakenError(f"rules named {quoted(path.stem)} are saved already", path.stem)
-        write_whole(path, rules_text(rules))
+        write_whole(path, writing.rules_text(rules))
     return path.stem
 
 
@@ -155,12 +148,8 @@ def _patiently(change: Callable[[], None]) -> None:
             time.sleep(pause)
 
 
-def _fighters_folder() -> Path:
-    return home() / "fighters"
-
-
 def _fighter_files() -> dict[str, Path]:
-    return {path.stem: path for path in _fighters_folder().glob("*.toml")}
+    return {path.stem: path for path in (home() / _FIGHTERS).glob("*.toml")}
 
 
 def _delete(path: Path | None) -> bool:
@@ -173,25 +162,19 @@ def _delete(path: Path | None) -> bool:
 
 
 def _read_saved(path: Path) -> SavedFighter:
-    source, complaints = parse_toml(read_text(path), str(path)), list[Complaint]()
+    source = parse_toml(read_text(path), str(path))
     tables = lookup(source.document, "fighters")
     if not (isinstance(tables, list) and len(tables) == 1 and isinstance(tables[0], dict)):
         raise FileError([source.problem(("fighters",), "must hold one fighter")])
     if (named := lookup(source.document, "rules")) is None:
         raise FileError([source.problem(("rules",), MISSING)])
     base = named_rules(named, None, source.problem(("rules",), ""))
-    game = game_of(base)
-    layer = tidy(game.schema.Rules, source.document, (), complaints, also=_HEAD)
-    take_format(layer, complaints)
-    layer = {key: value for key, value in layer.items() if key not in _HEAD}
-    rules = lay_over(game, dump(base), layer, complaints) or base
-    fighters = read_fighter(rules, tables[0], ("fighters", 0), complaints)
-    if complaints:
-        raise FileError(source.problem(*complaint) for complaint in complaints)
-    whole = dump(rules)
+    fight = read_fight(Origin(*source, None, base, earlier=base))
+    rules, whole = fight.rules, dump(fight.rules)
     gear = {
-        table: {name: piece for name, piece in whole[table].items() if find(name, layer[table])}
-        for table in game.form.GEAR.values()
-        if table in layer
+        table: {name: piece for name, piece in whole[table].items() if find(name, stated)}
+        for table in game_of(rules).form.GEAR.values()
+        if (stated := lookup(source.document, table)) is not None
     }
-    return SavedFighter(path.stem, rules.game, fighter_table(rules, fighters[0]), gear)
+    fighter = writing.fighter_table(rules, fight.fighters[0])
+    return SavedFighter(path.stem, rules.game, fighter, gear)

@@ -15,8 +15,7 @@ from buckler.games import game_of
 
 def rules_starter(extends: str | Path, folder: Path = Path()) -> str:
     """A rules file, to be saved in `folder`, that extends other rules and changes nothing yet."""
-    extends, folder = _named("extends", extends), Path(path_of("folder", folder))
-    base = named_rules(extends, folder, Problem("", "extends", ""))
+    extends, base = _named("extends", extends, folder)
     head = toml_text({"format": FORMAT, "extends": extends, "description": "Our house rules."})
     opening = (
         "# House rules. State only what differs from the rules that they extend.\n"
@@ -27,8 +26,7 @@ def rules_starter(extends: str | Path, folder: Path = Path()) -> str:
 
 def fight_starter(rules: str | Path, folder: Path = Path()) -> str:
     """A fight file of two fighters, to be saved in `folder`."""
-    rules, folder = _named("rules", rules), Path(path_of("folder", folder))
-    loaded = named_rules(rules, folder, Problem("", "rules", ""))
+    rules, loaded = _named("rules", rules, folder)
     game_of(loaded).schema.require_playable(loaded)
     head = toml_text({"format": FORMAT, "title": "Our fight", "rules": rules})
     opening = (
@@ -41,8 +39,10 @@ def fight_starter(rules: str | Path, folder: Path = Path()) -> str:
     return text
 
 
-def _named(argument: str, rules: str | Path) -> str:
-    return rules if isinstance(rules, str) else Path(path_of(argument, rules)).as_posix()
+def _named(argument: str, rules: str | Path, folder: Path) -> tuple[str, BaseRules]:
+    """What a file in `folder` calls the rules, and those rules."""
+    name = rules if isinstance(rules, str) else Path(path_of(argument, rules)).as_posix()
+    return name, named_rules(name, Path(path_of("folder", folder)), Problem("", argument, ""))
 
 
 def _options(rules: BaseRules) -> str:

@@ -5,13 +5,18 @@ from collections.abc import Container
 from buckler.engine.schema import BaseRules, Document
 from buckler.errors import FileError
 from buckler.files import catalog
-from buckler.files.fight import parse_fight
-from buckler.files.formats.text import read_text
+from buckler.files.fight import load_fight
 from buckler.files.labels import rules_label, value_text
 from buckler.files.rules import load_rules, rules_names
 from buckler.files.writing import differences, nearest_built_in
 from buckler.games import game_of
 from buckler.reports.document import Block, Heading, Items, Report, Table, Text
+
+_TO_TRY = [
+    ["buckler rules show tft-block", "one set of rules in full"],
+    ["buckler rules new house.toml", "start rules of your own"],
+    ["buckler rules new fight.toml --fight", "start a fight of your own"],
+]
 
 
 def catalog_json() -> Document:
@@ -31,7 +36,7 @@ def catalog_json() -> Document:
             rules.append(entry | {"error": str(error)})
     fights = []
     for name, path in catalog.example_fights().items():
-        fight = parse_fight(read_text(path), path.name, path.parent)
+        fight = load_fight(path)
         fights.append({"name": name, "title": fight.title, "rules": fight.rules.name})
     return {"rules": rules, "fights": fights}
 
@@ -45,21 +50,9 @@ def catalog_report(listing: Document) -> Report:
         for each in listing["rules"]
     ]
     fights = [[each["name"], each["rules"], each["title"]] for each in listing["fights"]]
-    things_to_try = [
-        ["buckler rules show tft-block", "one set of rules in full"],
-        ["buckler rules new house.toml", "start rules of your own"],
-        ["buckler rules new fight.toml --fight", "start a fight of your own"],
-    ]
-    return Report(
-        "Rules",
-        [
-            Table((), rules, labels=2),
-            Heading("Example fights"),
-            Table((), fights, labels=3),
-            Heading("To try"),
-            Table((), things_to_try, labels=2),
-        ],
-    )
+    blocks: list[Block] = [Table((), rules, labels=2)]
+    blocks += [Heading("Example fights"), Table((), fights, labels=3)]
+    return Report("Rules", [*blocks, Heading("To try"), Table((), _TO_TRY, labels=2)])
 
 
 def rules_report(rules: BaseRules) -> Report:

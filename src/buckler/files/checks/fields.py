@@ -138,10 +138,6 @@ def take_format(table: Document, out: list[Complaint]) -> None:
     take_whole(table, "format", range(1, FORMAT + 1), (), out)
 
 
-def holds_table(annotation: Any) -> bool:
-    return model_in(annotation) is not None
-
-
 def model_in(annotation: Any) -> type[BaseModel] | None:
     if get_origin(annotation) is None:
         is_model = isinstance(annotation, type) and issubclass(annotation, BaseModel)

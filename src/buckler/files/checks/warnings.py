@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from buckler.engine.schema import BaseRules, Document, Fight
 from buckler.files.catalog import built_in_rules
 from buckler.files.checks.fields import lookup
-from buckler.files.rules import load_rules, plainest_rules, respelled_gear
+from buckler.files.rules import load_rules, respelled_gear
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.words import fold, nearest, quoted
@@ -53,7 +53,7 @@ def shared_warnings(fights: Sequence[Fight]) -> list[str]:
 def _stated(rules: BaseRules, layer: Document) -> list[str]:
     """The options, tables and fields of gear that the fight or its rules files have set."""
     game = game_of(rules)
-    changed = differences(rules, plainest_rules(game))
+    changed = differences(rules, load_rules(game.name))
     names = [name for each in (layer, changed) for name in (*each.get("options", {}), *each)]
     built_in = [differences(rules, load_rules(name)) for name in built_in_rules(game)]
     for table in (name for name, pieces in rules if isinstance(pieces, dict)):

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from buckler import limits
 from buckler.errors import FileError, Problem, WrongKindError
-from buckler.files.formats.text import decode, decoded
+from buckler.files.formats.text import decoded
 from buckler.words import printable
 
 KINDS = {
@@ -58,7 +58,7 @@ def kind_of(data: bytes | str) -> str | None:
         if kind := next((kind for kind, endings in _ENDINGS.items() if ending in endings), None):
             return kind
     try:
-        text = decode(data, "")
+        text = decoded(data, "")[0]
     except FileError:
         return None
     flags = re.IGNORECASE | re.MULTILINE | re.DOTALL
@@ -69,26 +69,24 @@ def kind_of(data: bytes | str) -> str | None:
 
 
 @contextmanager
-def expecting(data: bytes | str, file: str, *kinds: str) -> Iterator[None]:
-    """Around the reading of `data`: if it is refused, say if its kind or encoding may be why."""
+def reading(
+    data: bytes | str, file: str, *kinds: str, most_bytes: int = limits.FILE_BYTES
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The text and its warnings. If it is refused, says if its kind or encoding may be why."""
+    name, warnings = printable(file), tuple[str, ...]()
     try:
-        yield
+        text, warnings = decoded(data, file, most_bytes)
+        yield text, warnings
     except FileError as error:
         kind = kind_of(data)
         # With more faults than the lack of a foe, it is a fight that has only been begun.
         begun = kind == "fighter" and "fight" in kinds and len(error.problems) > 1
         if kind is None or kind in kinds or begun:
-            if not isinstance(error, WrongKindError) and (notes := _how_read(data, file)):
+            notes = [Problem(name, "", it.removeprefix(f"{name} ")) for it in warnings]
+            if notes and not isinstance(error, WrongKindError):
                 raise FileError([*error.problems, *notes]) from None
             raise
         called, advice = KINDS[kind]
         mistake = f"is {called}, not {KINDS[kinds[0]][0]}"
-        problem = Problem(printable(file), "", "; ".join(filter(None, (mistake, advice))))
+        problem = Problem(name, "", "; ".join(filter(None, (mistake, advice))))
         raise WrongKindError([problem], kind, mistake) from None
-
-
-def _how_read(data: bytes | str, file: str) -> list[Problem]:
-    with suppress(FileError):
-        name = printable(file)
-        return [Problem(name, "", it.removeprefix(f"{name} ")) for it in decoded(data, file)[1]]
-    return []

@@ -20,11 +20,11 @@ def refusal(file: str, cause: str, line: int | None = None, field: str = "") -> 
 
 def read_text(path: Path, most_bytes: int = limits.FILE_BYTES) -> str:
     """A file's text. Whatever stops it being read is a FileError."""
-    return decode(read_bytes(path, most_bytes), str(path), most_bytes)
+    return decoded(read_bytes(path, most_bytes), str(path), most_bytes)[0]
 
 
 def read_bytes(path: Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
-    """A file's bytes, or enough of them for `decode` to refuse."""
+    """A file's bytes, or enough of them for `decoded` to refuse."""
     try:
         with path.open("rb") as stream:
             return stream.read(most_bytes + 1)
@@ -48,11 +48,6 @@ def stem_of(file: str) -> str:
     """A file's name without its endings, fit to be a title."""
     stem = printable(re.sub(r"(?i)(?<=.)(\.toml)?\.[a-z]{1,4}$", "", Path(file).name))
     return read_line(read_line(stem[: limits.NAME_LENGTH])[: limits.NAME_LENGTH])
-
-
-def decode(data: bytes | str, file: str, most_bytes: int = limits.FILE_BYTES) -> str:
-    """Text with plain line ends."""
-    return decoded(data, file, most_bytes)[0]
 
 
 def decoded(

@@ -1,18 +1,17 @@
 """A file's fields, and where and why it is not TOML."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
 
 import tomli
 
 from buckler.engine.schema import LEVELS, Document, FieldPath
 from buckler.errors import FileError, Problem
 from buckler.files.formats.toml_errors import syntax_fault
-from buckler.files.formats.toml_scan import Scanned, scan
+from buckler.files.formats.toml_scan import Scanner, scan
 from buckler.words import fold, printable, quoted
-
-T = TypeVar("T")
 
 # Each syntax error costs one more pass over the text.
 _MOST_CHARACTERS_READ = 300_000
@@ -58,38 +57,38 @@ def in_order(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def parse_toml(text: str, file: str) -> Source:
-    return read_toml(text, file, lambda source: source)
+    with read_toml(text, file) as source:
+        return source
 
 
-def read_toml(text: str, file: str, read: Callable[[Source], T]) -> T:
-    """What `read` makes of a file. Lines that are not TOML are reported with what it refuses."""
+@contextmanager
+def read_toml(text: str, file: str) -> Iterator[Source]:
+    """A file's fields. Lines that are not TOML are reported with what their reader refuses."""
     scanned = scan(text, file)
     document, problems = _load(scanned, file)
-    if document is None:
-        raise FileError(problems)
     try:
-        result = read(Source(file, document, scanned.lines))
+        if document is not None:
+            yield Source(file, document, scanned.lines)
     except FileError as error:
         if not problems:
             raise
         problems += [each for each in error.problems if not _follows(each, problems)]
-        raise FileError(in_order(problems)) from None
     if problems:
-        raise FileError(problems)
-    return result
+        raise FileError(in_order(problems))
 
 
-def _load(scanned: Scanned, file: str) -> tuple[Document | None, list[Problem]]:
+def _load(scanned: Scanner, file: str) -> tuple[Document | None, list[Problem]]:
     """The document without its bad lines, if those can be taken out alone, and their faults."""
-    rows, problems = scanned.strict.split("\n"), list[Problem]()
-    passes = 1 + _MOST_CHARACTERS_READ // (len(scanned.strict) + 1)
+    strict, typed = "".join(scanned.strict), "".join(scanned.typed)
+    rows, problems = strict.split("\n"), list[Problem]()
+    passes = 1 + _MOST_CHARACTERS_READ // (len(strict) + 1)
     for _ in range(min(_MOST_SYNTAX_ERRORS, passes)):
         try:
             # Fractions stay text, or 1.000 would pass for 1.
             return tomli.loads("\n".join(rows) + "\n", parse_float=str), problems
         except ValueError as error:
             line, cause, alone = syntax_fault(error, scanned, rows)
-        row = scanned.typed.split("\n", line)[line - 1].strip() if line else ""
+        row = typed.split("\n", line)[line - 1].strip() if line else ""
         key = row.partition("=")[0].strip(" \"'") if "=" in row else ""
         cause += f" (in {quoted(row)})" if row else ""
         problems.append(Problem(printable(file), printable(key[:80]), cause, line))

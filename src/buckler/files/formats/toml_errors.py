@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tomli
 
-from buckler.files.formats.toml_scan import Scanned
+from buckler.files.formats.toml_scan import Scanner
 from buckler.words import fold, printable
 
 _VALUE = 'the value cannot be read; text needs quotes, as in weapon = "club"'
@@ -23,7 +23,7 @@ class SyntaxFault(NamedTuple):
     alone: bool = False
 
 
-def syntax_fault(error: ValueError, scanned: Scanned, rows: list[str]) -> SyntaxFault:
+def syntax_fault(error: ValueError, scanned: Scanner, rows: list[str]) -> SyntaxFault:
     """What is wrong with `rows`, which are the strict text less the lines found bad so far."""
     if not isinstance(error, tomli.TOMLDecodeError):
         return SyntaxFault(None, "a number in this file is far too long")
@@ -40,7 +40,7 @@ def syntax_fault(error: ValueError, scanned: Scanned, rows: list[str]) -> Syntax
     return SyntaxFault(line, cause, _is_whole(row, line, scanned))
 
 
-def _is_whole(row: str, line: int, scanned: Scanned) -> bool:
+def _is_whole(row: str, line: int, scanned: Scanner) -> bool:
     balanced = all(row.count(a) == row.count(b) for a, b in ("[]", "{}"))
     return balanced and line not in scanned.within and not row.lstrip().startswith("[")
 

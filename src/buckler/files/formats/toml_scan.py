@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from buckler import limits
 from buckler.engine.schema import FieldPath
@@ -35,27 +34,14 @@ _BARE_VALUE = re.compile(r"[\w+: -]+")
 _NUMBER = re.compile(r"([+-]?) ?([0-9]{1,18})")
 
 
-class Scanned(NamedTuple):
-    """Strict TOML and the text as typed, line for line; and each folded path's line.
-
-    `within` has, for a line that begins inside a bracket, that bracket and the line of it.
-    """
-
-    strict: str
-    typed: str
-    lines: dict[FieldPath, int]
-    within: dict[int, tuple[str, int]]
-    open_quotes: list[int]
-
-
-def scan(text: str, file: str) -> Scanned:
-    scanner, typed = _Scanner(), []
+def scan(text: str, file: str) -> "Scanner":
+    scanner = Scanner()
     for count, match in enumerate(_TOKEN.finditer(unwrapped(text))):
         kind = match.lastgroup or ""
         token, space = match[kind], " " * (match.start(kind) > match.start())
         if kind == "newline":
             token = "\n" * sum(map(token.count, _BREAKS))
-        typed.append(space + token)
+        scanner.typed.append(space + token)
         scanner.strict.append(space)
         scanner.take(kind, token)
         if scanner.depth() > limits.NESTING:
@@ -65,15 +51,19 @@ def scan(text: str, file: str) -> Scanned:
         if count > limits.FILE_WORDS:
             cause = f"has more than the limit of {limits.FILE_WORDS:,} words and signs"
             raise refusal(file, cause, scanner.line)
-    strict = "".join(scanner.strict)
-    return Scanned(strict, "".join(typed), scanner.lines, scanner.within, scanner.open_quotes)
+    return scanner
 
 
-class _Scanner:
-    """Follows where in the document each token stands. `value` is None while a key is read."""
+class Scanner:
+    """Follows where in the document each token stands. `value` is None while a key is read.
+
+    It leaves the tokens, `strict` and as `typed`; each folded path's line in `lines`; and in
+    `within`, for a line that begins inside a bracket, that bracket and the line of it.
+    """
 
     def __init__(self) -> None:
         self.strict: list[str] = []
+        self.typed: list[str] = []
         self.lines: dict[FieldPath, int] = {}
         self.line = 1
         self.table: FieldPath = ()

@@ -8,8 +8,11 @@ from buckler.shown import Format
 
 
 def render(report: Report, format: Format) -> str:
-    from buckler.reports.formats import html, posts
+    from buckler.reports.formats import posts
 
     ways = {"markdown": posts.markdown, "bbcode": posts.bbcode, "text": posts.text}
-    chosen = read_choice("format", format, get_args(Format))
-    return html.page(report) if chosen == "html" else ways[chosen](report)
+    if post := ways.get(read_choice("format", format, get_args(Format))):
+        return post(report)
+    from buckler.reports.formats import html
+
+    return html.page(report)

@@ -2,10 +2,11 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console, JustifyMethod, RenderableType
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Column
 from rich.table import Table as Grid
@@ -35,15 +36,11 @@ def show(report: Report) -> None:
     if console.is_terminal:
         _print(console, blocks, plain=False)
     else:
-        print(_captured(blocks, console.width, plain=False), flush=True)
+        print(plain_text(blocks, console.width, plain=False), flush=True)
 
 
-def plain_text(blocks: Iterable[Block], width: int = 80) -> str:
-    """Blocks as text with no styles, and nothing but ASCII in its rules."""
-    return _captured(blocks, width, plain=True)
-
-
-def _captured(blocks: Iterable[Block], width: int, plain: bool) -> str:
+def plain_text(blocks: Iterable[Block], width: int = 80, plain: bool = True) -> str:
+    """Blocks as text with no styles and, if `plain`, nothing but ASCII in its rules."""
     out = io.StringIO()
     console = Console(
         file=out, width=width, color_system=None, force_jupyter=False, legacy_windows=False
@@ -85,71 +82,58 @@ def _pieces(block: Block, width: int, plain: bool) -> Iterator[RenderableType]:
             yield grid
         case Table():
             for columns in _pages(block, width):
-                yield _table(block, _fitted(block, columns, width), plain)
+                yield _table(block, _fitted(columns, width), plain)
         case Shares(_, points, rest) if len({it.series for it in points} - {rest}) <= len(_FILLS):
             yield _shares(block, width)
 
 
-def _cells(table: Table, place: int) -> list[str]:
-    return [printable(row[place]) for row in table.rows]
+class _Column:
+    """One column of a table, and the widths that it can be given."""
 
-
-def _title(table: Table, place: int) -> str:
-    return printable(table.head[place]) if table.head else ""
+    def __init__(self, table: Table, place: int) -> None:
+        self.is_label = place < table.labels
+        self.title = printable(table.head[place]) if table.head else ""
+        self.cells = [printable(row[place]) for row in table.rows]
+        self.widest_cell = _widest(self.cells)
+        # The width that breaks no figure, and no word of ordinary length.
+        whole = " ".join(self.cells).split() if self.is_label else self.cells
+        self.unbroken = min(_widest([*whole, *self.title.split()]), _WIDEST_LABEL)
+        figures = 0 if self.is_label else self.widest_cell
+        self.least = min(self.unbroken, max(figures, _NARROWEST_LABEL))
 
 
 def _widest(texts: Iterable[str]) -> int:
     return max([1, *map(cell_len, texts)])
 
 
-def _unbroken(table: Table, place: int) -> int:
-    """The width in which a column breaks no figure, and no word of ordinary length."""
-    cells = _cells(table, place)
-    whole = cells if place >= table.labels else [word for cell in cells for word in cell.split()]
-    return min(_widest([*whole, *_title(table, place).split()]), _WIDEST_LABEL)
-
-
-def _pages(table: Table, width: int) -> Iterator[list[int]]:
+def _pages(table: Table, width: int) -> Iterator[list[_Column]]:
     """The columns in groups that fit the width, each with the labels."""
-    count = len(table.rows[0] if table.rows else table.head)
-    labels = list(range(min(table.labels, count)))
-    taken = sum(max(_widest(_cells(table, at)), _unbroken(table, at)) + _GAP for at in labels)
-    room = width + _GAP - min(taken, _WIDEST_LABEL)
-    page, used = list[int](), 0
-    for place in range(len(labels), count):
-        wide = _unbroken(table, place) + _GAP
-        if page and used + wide > room:
+    columns = [_Column(table, at) for at in range(len(table.rows[0] if table.rows else table.head))]
+    labels = columns[: table.labels]
+    taken = sum(max(it.widest_cell, it.unbroken) + _GAP for it in labels)
+    room, page = width + _GAP - min(taken, _WIDEST_LABEL), list[_Column]()
+    for column in columns[table.labels :]:
+        if page and sum(it.unbroken + _GAP for it in (*page, column)) > room:
             yield labels + page
-            page, used = [], 0
-        page.append(place)
-        used += wide
+            page = []
+        page.append(column)
     yield labels + page
 
 
-def _fitted(table: Table, columns: list[int], width: int) -> dict[int, int]:
+def _fitted(columns: list[_Column], width: int) -> dict[_Column, int]:
     """Each column's width. Lines break between words first, then within them, and else run over.
 
     Left to itself, Rich cuts off what does not fit.
     """
-    widths = {at: _widest([_title(table, at), *_cells(table, at)]) for at in columns}
-    unbroken = {at: _unbroken(table, at) for at in columns}
-    figures = {at: _widest(_cells(table, at)) * (at >= table.labels) for at in columns}
-    least = {at: min(unbroken[at], max(figures[at], _NARROWEST_LABEL)) for at in columns}
-    for floor in (unbroken, least):
+    widths = {it: max(it.widest_cell, cell_len(it.title)) for it in columns}
+    for floor in (attrgetter("unbroken"), attrgetter("least")):
         for _ in range(sum(widths.values()) + _GAP * (len(columns) - 1) - width):
-            loosest = max(columns, key=lambda at: widths[at] - floor[at])
-            widths[loosest] = max(floor[loosest], widths[loosest] - 1)
+            loosest = max(columns, key=lambda it: widths[it] - floor(it))
+            widths[loosest] = max(floor(loosest), widths[loosest] - 1)
     return widths
 
 
-def _table(table: Table, widths: dict[int, int], plain: bool) -> Grid:
-    # Of each gap, one space is the box's and one the cell's own: versions of Rich differ on whether
-    # a column's width includes the table's padding.
-    indents = {place: int(place != min(widths)) for place in widths}
-
-    def cell(place: int, text: str) -> Padding:
-        return Padding(_span(text), (0, 0, 0, indents[place]))
-
+def _table(table: Table, widths: dict[_Column, int], plain: bool) -> Grid:
     grid = Grid(
         box=_RULED_PLAINLY if plain else _RULED,
         show_header=bool(table.head),
@@ -158,15 +142,18 @@ def _table(table: Table, widths: dict[int, int], plain: bool) -> Grid:
         border_style="dim",
         width=sum(widths.values()) + _GAP * (len(widths) - 1),
     )
-    for place, wide in widths.items():
-        justify: JustifyMethod = "left" if place < table.labels else "right"
-        grid.add_column(
-            cell(place, _title(table, place)), justify=justify, width=wide + indents[place]
-        )
-    for number, row in enumerate(table.rows):
+    # Of each gap, one space is the box's and one the cell's own: versions of Rich differ on whether
+    # a column's width includes the table's padding.
+    body = []
+    for place, (column, wide) in enumerate(widths.items()):
+        indent, texts = min(place, 1), (column.title, *column.cells)
+        title, *cells = (Padding(_span(text), (0, 0, 0, indent)) for text in texts)
+        grid.add_column(title, justify="left" if column.is_label else "right", width=wide + indent)
+        body.append(cells)
+    for number, row in enumerate(zip(*body, strict=True)):
         if number in table.breaks and number:
             grid.add_row()
-        grid.add_row(*(cell(place, row[place]) for place in widths))
+        grid.add_row(*row)
     return grid
 
 

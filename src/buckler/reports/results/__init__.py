@@ -2,6 +2,7 @@
 
 from buckler.analysis.fight.results import Analysis, Comparison
 from buckler.engine.chances import ExchangeOdds, FightOdds, OddsTable, ReactionOdds
+from buckler.reports.chart import Chart
 from buckler.reports.document import Report
 from buckler.reports.results import exchanges, fights, pairings
 from buckler.shown import Shown
@@ -36,6 +37,12 @@ def report_of(result: Shown) -> Report:
     return advice.advice_report(result)
 
 
+def chart_of(result: Shown) -> Chart:
+    chart = report_of(result).chart
+    assert chart, "every result has a chart"
+    return chart
+
+
 def html_of(result: Shown, *, chart: bool = False, level: int = 2) -> str:
     """A fragment for a page that forbids inline styles and scripts."""
     from buckler.reports.formats.html import fragment
@@ -47,6 +54,4 @@ def svg_of(result: Shown) -> str:
     """The chart as an `svg` element, which such a page can hold too."""
     from buckler.reports.formats.charts import svg
 
-    chart = report_of(result).chart
-    assert chart, "every result has a chart"
-    return svg(chart)
+    return svg(chart_of(result))

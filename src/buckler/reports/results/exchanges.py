@@ -37,9 +37,7 @@ def exchange_report(odds: ExchangeOdds) -> Report:
     guard = "no block" if asked.defense is None else f"defense DX {asked.defense}"
     title = f"{_attack(asked)} DX {asked.attack} against {'Defend' if asked.defend else guard}"
     title += f", under {_rules(odds)}"
-    hits, fumbles = (
-        percent(chance_of(odds.outcomes, group)) for group in (chances.HITS, chances.FUMBLES)
-    )
+    hits, fumbles = (grid.cell(odds) for grid in grids(odds))
     finding = f"The attack lands {hits} of the time, and drops or breaks the weapon {fumbles}."
     rows = [[name, percent(chance, 2), str(chance)] for name, chance in odds.outcomes.items()]
     table = Table(["Outcome", "Chance", "Fraction"], rows)
@@ -78,13 +76,11 @@ def table_report(table: OddsTable) -> Report:
     if len(answers) > _LONGEST_TABLE:
         blocks = [Text("--csv and --json have every figure of every cell.", quiet=True)]
     two_ways = all(len({_place(each)[axis] for each in answers}) > 1 for axis in (0, 1))
-    panels = []
+    panels: list[Panel] = []
     for grid in grids(first):
         if two_ways:
-            blocks += [
-                Heading(f"{grid.title}: {down} down, {across} across"),
-                laid_out(table, grid),
-            ]
+            heading = Heading(f"{grid.title}: {down} down, {across} across")
+            blocks += [heading, laid_out(table, grid)]
         tiles = [
             Tile(*_place(it)[::-1], float(grid.figure(it)), grid.cell(it, brief=True))
             for it in answers
@@ -95,11 +91,7 @@ def table_report(table: OddsTable) -> Report:
 
 
 def _report(
-    title: str,
-    tables: list[Block],
-    finding: str,
-    panels: Sequence[Panel],
-    answers: Sequence[Answer],
+    title: str, tables: list[Block], finding: str, panels: list[Panel], answers: Sequence[Answer]
 ) -> Report:
     notes = answers[0].notes if isinstance(answers[0], ExchangeOdds) else ()
     blocks = [*tables, Text(finding), Text(" ".join([EXACT, *notes]), quiet=True)]
@@ -125,11 +117,8 @@ def grids(answer: Answer) -> list[Grid]:
             Grid("The weapon drops or breaks", lambda it: chance_of(it.outcomes, chances.FUMBLES)),
         ]
     rolled = [name for name, each in answer.reactions.items() if each.beats]
-    title = f"A {listed(rolled, 'or')} succeeds"
-    return [
-        Grid(title, lambda it: float(it.reactions[rolled[0]].success)),
-        *map(mean_damage, rolled),
-    ]
+    title, first = f"A {listed(rolled, 'or')} succeeds", rolled[0]
+    return [Grid(title, lambda it: float(it.reactions[first].success)), *map(mean_damage, rolled)]
 
 
 def laid_out(table: OddsTable, grid: Grid, brief: bool = False) -> Table:

@@ -25,20 +25,8 @@ _MEANS = {
 def analysis_report(result: Analysis) -> Report:
     title = f"{result.fight.title or 'A fight'} under {rules_label(result.fight)}"
     finding = _finding(result)
-    blocks: list[Block] = [
-        lineup(result.fight),
-        _shares([result], [""]),
-        _figures([result], [""]),
-        Text(" ".join([finding, *_endings(result)])),
-        _small_print([result]),
-    ]
-    chart = Chart(finding, f"{title}. {how([result])}", _panels([result], [""]))
-    return Report(
-        title,
-        blocks,
-        chart,
-        lambda: to_repeat_fight(result.fight, "analyze", *sample_flags([result])),
-    )
+    said = Text(" ".join([finding, *_endings(result)]))
+    return _report(title, [result], [""], said, finding)
 
 
 def comparison_report(comparison: Comparison) -> Report:
@@ -48,18 +36,21 @@ def comparison_report(comparison: Comparison) -> Report:
         names = [f"{name} ({place})" for place, name in enumerate(names, 1)]
     title = f"{results[0].fight.title or 'A fight'} under {_all_labels(results, names)}"
     endings = [
-        f"Under {name}: {' '.join(said)}"
+        f"Under {name}: {' '.join(lines)}"
         for name, each in zip(names, results, strict=True)
-        if (said := list(_endings(each)))
+        if (lines := list(_endings(each)))
     ]
-    blocks: list[Block] = [
-        lineup(results[0].fight),
-        _shares(results, names),
-        _figures(results, names),
-        Items([*comparison.summary, *endings]),
-        _small_print(results),
-    ]
-    chart = Chart(_change(results, names), f"{title}. {how(results)}", _panels(results, names))
+    said = Items([*comparison.summary, *endings])
+    return _report(title, results, names, said, _change(results, names))
+
+
+def _report(
+    title: str, results: Sequence[Analysis], names: Sequence[str], said: Block, finding: str
+) -> Report:
+    notes = dict.fromkeys(note for each in results for note in each.notes)
+    blocks: list[Block] = [lineup(results[0].fight), _shares(results, names)]
+    blocks += [_figures(results, names), said, Text(" ".join([how(results), *notes]), quiet=True)]
+    chart = Chart(finding, f"{title}. {how(results)}", _panels(results, names))
     return Report(title, blocks, chart, lambda: _to_repeat(results))
 
 
@@ -85,11 +76,6 @@ def how(results: Sequence[Analysis]) -> str:
     if len(samples) < len(results):
         return f"{len(samples)} of {len(results)} sampled ({told}); the rest exact."
     return f"Sampled: {told}."
-
-
-def _small_print(results: Sequence[Analysis]) -> Text:
-    notes = dict.fromkeys(note for each in results for note in each.notes)
-    return Text(" ".join([how(results), *notes]), quiet=True)
 
 
 def sample_flags(results: Sequence[Analysis]) -> list[object]:
@@ -118,6 +104,8 @@ def _precision(samples: Sequence[Analysis]) -> float:
 
 
 def _to_repeat(results: Sequence[Analysis]) -> list[Block]:
+    if len(results) == 1:
+        return to_repeat_fight(results[0].fight, "analyze", *sample_flags(results))
     names, files = fight_files([each.fight for each in results])
     return to_repeat(files, ["compare", FIGHT_FILE, *rules_flags(names), *sample_flags(results)])
 

@@ -12,9 +12,9 @@ from buckler.engine.play import Lot, Word
 from buckler.engine.schema import WHOLE, Complaint, Document, Model
 from buckler.errors import BucklerError, FileError, IllegalError, Problem
 from buckler.files.checks.fields import match_keys, validate
-from buckler.files.formats.kinds import expecting
+from buckler.files.formats.kinds import reading
 from buckler.files.formats.pasted import unwrapped
-from buckler.files.formats.text import decode, refusal
+from buckler.files.formats.text import refusal
 from buckler.files.formats.toml import field_name
 from buckler.table.ids import is_fighter_id
 from buckler.table.moment import Moment
@@ -57,8 +57,8 @@ def write(head: Head, rows: Iterable[tuple[str, int | None, str, str]]) -> str:
 def read(content: str | bytes, file: str) -> tuple[Head, list[Step], Moment]:
     """A file's steps and present moment, once every moment in it has been found playable."""
     complaints: list[Complaint] = []
-    with expecting(content, file, "encounter"):
-        document = _parse(content, file)
+    with reading(content, file, "encounter", most_bytes=limits.ENCOUNTER_BYTES) as (text, _):
+        document = _parse(unwrapped(text), file)
     fields = match_keys(document, _File.model_fields, (), complaints)
     saved = validate(_File, fields, (), complaints)
     if saved is None or complaints:
@@ -82,14 +82,13 @@ def read(content: str | bytes, file: str) -> tuple[Head, list[Step], Moment]:
     return head, steps, present
 
 
-def _parse(content: str | bytes, file: str) -> Document:
+def _parse(text: str, file: str) -> Document:
     def table(pairs: list[tuple[str, Any]]) -> Document:
         if len(fields := dict(pairs)) < len(pairs):
             twice = next(a for a, b in pairwise(sorted(key for key, _ in pairs)) if a == b)
             raise refusal(file, f"gives {quoted(twice)} twice")
         return fields
 
-    text = unwrapped(decode(content, file, limits.ENCOUNTER_BYTES))
     if not text.lstrip().startswith("{"):
         raise refusal(file, "is not an exported encounter")
     try:
