@@ -1,6 +1,5 @@
 """Brute force over a state machine, sharing nothing with the solver or the kernels."""
 
-import os
 from collections import defaultdict
 
 import numpy as np
@@ -11,12 +10,6 @@ from scipy.sparse.linalg import splu
 from buckler.dice import D100, Throw
 from buckler.engine.play import Decision, End, Lot, Roll
 from buckler.games import game_of
-
-MOST_ANSWERS = int(os.environ.get("BUCKLER_ANSWERS", 20_000))
-
-
-class TooBig(Exception):
-    pass
 
 
 def _ways(game, state, asked):
@@ -42,7 +35,7 @@ def _ways(game, state, asked):
 class Oracle:
     """Every state that a fight can reach. A row is one way on from a state."""
 
-    def __init__(self, fight, start=None, most_answers=MOST_ANSWERS):
+    def __init__(self, fight, start=None):
         self.fight, game = fight, game_of(fight.rules)
         start = start or game.start(fight)[0]
         last_round = max(fight.approach, start.round) + 2
@@ -61,9 +54,6 @@ class Oracle:
                     counts = isinstance(asked, Roll), kinds.count("drop"), kinds.count("break")
                     edges[len(self.owners), numbers[after], rounds, *counts] += chance
                 self.owners.append(number)
-                most_answers -= len(way)
-            if most_answers < 0:
-                raise TooBig
         table = np.array(list(edges), int).reshape(-1, 6)
         self.rows, self.targets, self.counts = table[:, 0], table[:, 1], table[:, 2:]
         self.chances = np.array(list(edges.values()))
@@ -95,7 +85,7 @@ class Oracle:
             values, before = payoff + signs * np.maximum.reduceat(by_row, starts), values
             if np.abs(values - before).max() < 1e-15:
                 return 0.5 + values[0]
-        raise TooBig
+        raise AssertionError("the values do not settle")
 
     def figures(self):
         """What `analyze` reports, for fixed tactics."""

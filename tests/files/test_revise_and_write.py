@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from generated import iconoclast_fights, tft_fights
+from generated import iconoclast_fight, seeded, tft_fight
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -27,10 +27,10 @@ def assert_written_exactly(fight):
         assert buckler.parse_rules(text, f"{fight.rules.name}.toml") == fight.rules
 
 
-@settings(max_examples=60)
-@given(tft_fights("ABA") | iconoclast_fights("ABA"))
-def test_generated_fights_are_written_exactly(fight):
-    assert_written_exactly(fight)
+@pytest.mark.parametrize("draw", [tft_fight, iconoclast_fight])
+def test_generated_fights_are_written_exactly(draw):
+    for random in seeded("written", 30):
+        assert_written_exactly(draw(random, "ABA"))
 
 
 @pytest.mark.parametrize("example", example_fights())
