@@ -5,9 +5,33 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import cache
 
 import httpx
 import pytest
+
+# Each visitor gets a window, for which Chromium would prepare an address bar and a spare process.
+# This list takes the place of Playwright's, of which the pages need only PaintHolding.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,PaintHolding"
+FLAGS = [
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    f"--disable-features={UNUSED}",
+]
+# Pages poll and retry after 0.4 to 3 s. Debouncing is shorter; toasts and patience are longer.
+QUICK_POLLING = """{
+  const usual = setTimeout;
+  window.setTimeout = (action, wait, ...values) =>
+    usual(action, wait >= 400 && wait <= 3000 ? wait / 3 : wait, ...values);
+}"""
+# Sifted in the page, since carrying axe's whole report out of it is slow.
+SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])"""
+
+running_chromium = ExitStack()
 
 
 class Server:
@@ -48,6 +72,14 @@ def server(tmp_path_factory):
     running.stop()
 
 
+@pytest.fixture(scope="session")
+def lan_server(tmp_path_factory):
+    """Likewise, one that wants tokens."""
+    running = Server(tmp_path_factory.mktemp("home"), "--lan")
+    yield running
+    running.stop()
+
+
 @pytest.fixture
 def start_server(tmp_path):
     """Starts a server, with any flags, on an empty data directory."""
@@ -62,9 +94,8 @@ def start_server(tmp_path):
         each.stop()
 
 
-# Not for the whole session: Playwright's event loop would get in the way of other tests.
-@pytest.fixture(scope="module")
-def browser():
+@cache
+def chromium():
     from playwright.sync_api import sync_playwright
 
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -72,10 +103,36 @@ def browser():
     if not path:
         reason = "no Chromium: put it on PATH, or set BUCKLER_CHROMIUM"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=["--no-proxy-server"])
-        yield launched
-        launched.close()
+    playwright = running_chromium.enter_context(sync_playwright())
+    running_chromium.callback(chromium.cache_clear)
+    return running_chromium.enter_context(
+        playwright.chromium.launch(executable_path=path, args=FLAGS)
+    )
+
+
+@pytest.fixture
+def browser():
+    return chromium()
+
+
+def needs_browser(item):
+    return "browser" in getattr(item, "fixturenames", ())
+
+
+def pytest_collection_modifyitems(items):
+    """The tests in a browser run one after another, from where the first stands, and share it."""
+    first = next((place for place, item in enumerate(items) if needs_browser(item)), 0)
+    items[first:] = sorted(items[first:], key=needs_browser, reverse=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright's event loop would get in the way of other tests."""
+    try:
+        return (yield)
+    finally:
+        if not needs_browser(nextitem):
+            running_chromium.close()
 
 
 @pytest.fixture
@@ -101,6 +158,7 @@ def open_page(browser):
             reduced_motion="reduce",
         )
         contexts.append(context)
+        context.add_init_script(QUICK_POLLING)
         context.on("console", lambda message: message.type == "error" and note(message.text))
         context.on("weberror", lambda error: note(str(error.error)))
         page = context.new_page()
@@ -127,15 +185,12 @@ def audit():
     """Checks that a page has no serious finding by axe-core, and does not scroll sideways."""
     from axe_playwright_python.sync_playwright import Axe
 
-    axe = Axe()
+    script = Axe().axe_script
 
     def check(page):
-        findings = [
-            (violation["id"], [node["html"] for node in violation["nodes"]])
-            for violation in axe.run(page).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-        assert findings == []
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
+        assert page.evaluate(SERIOUS_FINDINGS) == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     return check

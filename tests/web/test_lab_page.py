@@ -100,8 +100,9 @@ def test_a_late_reply_never_replaces_a_newer_one(server, open_page):
     cell.select_option("hit")
     newer = wins(revise(load_fight("duel"), changes={"matrix.S": ROW}))
     expect(shown(page, "edited")).to_have_text(newer)
+    # The page has given the request up, so its reply cannot arrive.
+    assert held[0].request.failure == "net::ERR_ABORTED"
     held[0].fulfill(response=held[0].fetch())
-    page.wait_for_timeout(200)
     expect(shown(page, "edited")).to_have_text(newer)
 
 

@@ -16,10 +16,8 @@ NAMES = ["Ælin", "Gómez", "ゴブリン", "<b>x</b>", "[red]", "=1+1", "W" * 8
         ("Cade and Terek", "Terek", {"attack": "45", "defense": "99"}),
     ],
 )
-def test_a_whole_fight_on_real_dice_with_a_player(
-    start_server, open_page, audit, title, hero, faces
-):
-    server = start_server("--lan")
+def test_a_whole_fight_on_real_dice_with_a_player(lan_server, open_page, audit, title, hero, faces):
+    server = lan_server
     referee = open_page(server.printed)
     referee.get_by_role("button", name=f"Start {title}").click()
     expect(referee.locator("#question")).to_contain_text("What does")

@@ -10,8 +10,14 @@ from web.tracking import CUT_OFF, REFUSED, example
 
 def test_a_stale_tab_is_refused_and_catches_up(start):
     game = start(example("duel"), expected=REFUSED)
-    game.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
-    game.page.wait_for_timeout(1000)
+    # It is hidden as a poll is answered, so none is on its way and none follows.
+    game.page.evaluate("""() => new Promise((hidden) => {
+      const usual = fetch;
+      window.fetch = (...request) => usual(...request).finally(() => {
+        Object.defineProperty(document, "hidden", { value: true });
+        hidden();
+      });
+    })""")
     game.elsewhere("wait")
     before = game.state
     expect(game.page.locator("#question")).to_contain_text("Ragnar")

@@ -12,9 +12,10 @@ from starlette.exceptions import HTTPException
 
 from buckler.errors import BucklerError
 from buckler.table import Store
-from buckler.web import building, encounters, lab, outlook, pages, players
+from buckler.web import building, encounters, outlook, pages, players
 from buckler.web.failures import Json, refuse
-from buckler.web.guards import PLAYER_PATH, Guards
+from buckler.web.guards import Guards
+from buckler.web.lab import routes as lab
 
 
 def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
@@ -52,7 +53,7 @@ def create_app(token: str | None = None, address: str | None = None) -> FastAPI:
     ):
         app.include_router(router)
     # A player's page finds its files under his link, since every request must carry his token.
-    for path in ("/static", PLAYER_PATH + "{token}/static"):
+    for path in ("/static", pages.PLAYER_PATH + "{token}/static"):
         app.mount(path, StaticFiles(directory=pages.STATIC))
     return app
 

@@ -207,7 +207,7 @@ def delete_fighter(id: str) -> None:
 def _rules_with_sound_gear(fields: Document) -> BaseRules:
     """With a faulty table left out, a fighter would get the numbers of the gear beneath it."""
     complaints: list[Complaint] = []
-    rules = rules_in(fields, complaints)[1]
+    rules = rules_in(fields, complaints)
     tables = game_of(rules).form.GEAR.values()
     _refuse(fields, [(path, cause) for path, cause in complaints if path[0] in tables])
     return rules

@@ -40,21 +40,24 @@ def rules_by_name(name: object) -> BaseRules:
     return named_rules(name, None, Problem("fight", "rules", "", None, ("rules",)))
 
 
+def base_rules(fields: Document) -> BaseRules:
+    """The rules that a fight's fields name."""
+    return rules_by_name(lookup(fields, "rules"))
+
+
 def fight_from(fields: Document) -> Fight:
     """A fight from a fight file's fields, as a form sends them."""
     return read_fight(Origin("fight", fields, {}, None))
 
 
-def rules_in(
-    fields: Document, complaints: list[Complaint] | None = None
-) -> tuple[BaseRules, BaseRules]:
-    """The rules that a fight's fields name, and those with each of its sound tables on top."""
-    rules = base = rules_by_name(lookup(fields, "rules"))
-    game, out = game_of(base), [] if complaints is None else complaints
+def rules_in(fields: Document, out: list[Complaint]) -> BaseRules:
+    """The rules that a fight's fields name, with each of its sound tables on top."""
+    rules = base_rules(fields)
+    game = game_of(rules)
     tables = match_keys(fields, table_names(game), (), [])
     for name, table in tidy(game.schema.Rules, tables, (), out).items():
         rules = lay_over(game, dump(rules), {name: table}, out) or rules
-    return base, rules
+    return rules
 
 
 def sides_of(fight: Fight) -> dict[str, list[str]]:
@@ -94,13 +97,12 @@ def _find_fault(error: FileError, fields: Document, draft: Draft) -> None:
     if isinstance(error, WrongKindError):
         draft.kind = error.kind
     with suppress(FileError):
-        draft.form = _form(rules_in(fields)[1], fields)
+        draft.form = _form(rules_in(fields, []), fields)
 
 
 def _form(rules: BaseRules, fields: Document) -> FightForm:
     stated = lookup(fields, "options")
-    base = rules_by_name(lookup(fields, "rules"))
-    return fight_form(rules, base, stated if isinstance(stated, dict) else ())
+    return fight_form(rules, base_rules(fields), stated if isinstance(stated, dict) else ())
 
 
 def _describe(fight: Fight, fields: Document, draft: Draft) -> None:

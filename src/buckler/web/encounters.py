@@ -13,11 +13,10 @@ from buckler.errors import IllegalError
 from buckler.files import saved
 from buckler.files.fight import parse_fight, parse_foes
 from buckler.table import Encounter, Overrule, Reply, Store
-from buckler.table.errors import CopyError
 from buckler.table.schema import Closed, LogLine, Preview, State
 from buckler.web import access
 from buckler.web.building import FILE_BODY, Body, Replace, SavedFighter, Upload
-from buckler.web.failures import Json, Refusal, refusals
+from buckler.web.failures import Json, refusals
 from buckler.web.forms import FightForm, fight_form
 
 router = APIRouter(prefix="/api/encounters", tags=["encounters"], responses=refusals(404, 422, 507))
@@ -163,10 +162,6 @@ def _started(encounter: Encounter, fight: Fight | None) -> Json:
     return Json(encounter.document() | {"warnings": list(fight.warnings if fight else ())}, 201)
 
 
-def _state(encounter: Encounter) -> Json:
-    return Json(encounter.document())
-
-
 @router.get("", response_model=list[Listed])
 def list_encounters(store: Saved) -> list[Document]:
     """Every encounter, the last played first."""
@@ -194,10 +189,7 @@ def import_encounter(
     copy: Annotated[bool, Query(description="With false, one that is here gives 409.")] = True,
 ) -> Json:
     """Save an exported encounter under a new id."""
-    try:
-        encounter = store.import_(data, file[:200], copy=copy)
-    except CopyError as error:
-        raise Refusal(409, str(error), copy_of=error.copy_of) from None
+    encounter = store.import_(data, file[:200], copy=copy)
     first = store.copy_of(encounter.id)
     copy_of = {"id": first.id, "title": first.title} if first else None
     return Json(encounter.document() | {"copy_of": copy_of}, 201)
@@ -207,14 +199,14 @@ def import_encounter(
 def get_encounter(store: Saved, id: str, seen: Seen = None) -> Response:
     """The state. To follow a fight, ask again and again with `seen`."""
     encounter = store.open(id)
-    return Response(status_code=204) if encounter.revision == seen else _state(encounter)
+    return Response(status_code=204) if encounter.revision == seen else Json(encounter.document())
 
 
 @router.patch("/{id}", response_model=State)
 def rename_encounter(store: Saved, id: str, body: Title) -> Json:
     """Give it another title."""
     store.rename(id, body.title)
-    return _state(store.open(id))
+    return Json(store.open(id).document())
 
 
 @router.delete("/{id}", status_code=204)
@@ -273,7 +265,7 @@ def answer(store: Saved, id: str, body: Step) -> Json:
     """Answer the prompt."""
     encounter = store.open(id)
     encounter.answer(body.reply(), revision=body.revision)
-    return _state(encounter)
+    return Json(encounter.document())
 
 
 @router.post("/{id}/undo", **CHANGE)
@@ -281,7 +273,7 @@ def undo(store: Saved, id: str, body: Change) -> Json:
     """Go back to before the last thing that a person did."""
     encounter = store.open(id)
     encounter.undo(revision=body.revision)
-    return _state(encounter)
+    return Json(encounter.document())
 
 
 @router.post("/{id}/redo", **CHANGE)
@@ -289,7 +281,7 @@ def redo(store: Saved, id: str, body: Change) -> Json:
     """Do again what was last undone, with the same dice."""
     encounter = store.open(id)
     encounter.redo(revision=body.revision)
-    return _state(encounter)
+    return Json(encounter.document())
 
 
 @router.post("/{id}/overrules", **CHANGE)
@@ -297,7 +289,7 @@ def overrule(store: Saved, id: str, body: Ruling) -> Json:
     """Rule something as the referee, in one step that can be undone."""
     encounter = store.open(id)
     encounter.overrule(body.overrule, revision=body.revision)
-    return _state(encounter)
+    return Json(encounter.document())
 
 
 @router.post("/{id}/corrections", response_model=Corrected, responses=refusals(409))

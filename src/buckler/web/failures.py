@@ -16,13 +16,15 @@ from buckler.files.checks.fields import MOST_COMPLAINTS
 from buckler.files.formats.toml import field_name
 from buckler.files.saved import TakenError
 from buckler.table import ForbiddenError, NotFoundError, StaleError, StorageError
-from buckler.web.bare_pages import refusal_page, wants_page
+from buckler.table.errors import CopyError
+from buckler.web.pages import refusal_page, wants_page
 from buckler.web.worker import WorkerError
 from buckler.words import quoted
 
 _STATUSES: dict[type[BucklerError], int] = {
     ForbiddenError: 403,
     NotFoundError: 404,
+    CopyError: 409,
     StaleError: 409,
     TakenError: 409,
     WorkerError: 503,
@@ -103,14 +105,6 @@ class Failure(BaseModel):
     readings: list[Reading] | None = Field(None, description="What the answer could mean.")
     taken: str | None = Field(None, description="The name of what saving would replace.")
     copy_of: Any = Field(None, description="The encounter that this one is a copy of.")
-
-
-class Refusal(HTTPException):
-    """A refusal with any status, and with more of a Failure's fields."""
-
-    def __init__(self, status: int, message: str, **fields: Any) -> None:
-        super().__init__(status, message)
-        vars(self).update(fields)
 
 
 def faults(error: FileError) -> list[Fault]:

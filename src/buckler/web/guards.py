@@ -12,8 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from buckler import limits
 from buckler.web.access import find_link, same_token
-from buckler.web.bare_pages import PLAYER_PATH as PLAYER_PATH
 from buckler.web.failures import refuse
+from buckler.web.pages import PLAYER_PATH
 from buckler.web.signing_in import has_cookie, sign_in
 
 IMPORT_PATH = "/api/encounters/import"
@@ -77,13 +77,12 @@ class Guards:
         match = _HOST.fullmatch(host)
         if not match or not self._is_ours(match[1] or match[2]):
             raise HTTPException(400, "this server does not answer to that host name")
-        origin = request.headers.get("origin")
-        if origin is not None and origin.lower() != f"http://{host}":
-            raise HTTPException(403, "requests from other sites' pages are refused")
+        own = f"http://{host}"
+        origin = request.headers.get("origin", own)
         # An image or a script on another site's page sends no Origin. A link may be followed.
         foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         followed = request.headers.get("sec-fetch-dest") == "document" and request.method == "GET"
-        if foreign and not followed:
+        if origin.lower() != own or (foreign and not followed):
             raise HTTPException(403, "requests from other sites' pages are refused")
 
     def _is_ours(self, host: str) -> bool:

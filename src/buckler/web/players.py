@@ -16,8 +16,7 @@ from buckler.web.access import Link
 from buckler.web.building import Body
 from buckler.web.encounters import FOLLOW, Named, Saved, Seen, Step
 from buckler.web.failures import Json, refusals
-from buckler.web.guards import PLAYER_PATH
-from buckler.web.pages import page
+from buckler.web.pages import PLAYER_PATH, page
 from buckler.words import find, unknown
 
 links = APIRouter(

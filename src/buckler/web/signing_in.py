@@ -2,7 +2,7 @@
 
 A browser sends a cookie to every port of a host, so whatever else serves there gets it. Its cookie
 therefore opens only the pages' empty frames and static files. The token itself goes into the
-address's own storage, from which token.js signs each call. A program that follows the
+address's own storage, from which api.js signs each call. A program that follows the
 address with a cookie jar gets a cookie that opens the API too, on this port alone.
 """
 
@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from buckler.web.access import same_token
-from buckler.web.bare_pages import bare_page, wants_page
+from buckler.web.pages import bare_page, wants_page
 
 # Browsers that signed in to version 0.1 have the token itself under this name.
 _COOKIE = "buckler-referee"
@@ -37,10 +37,7 @@ def sign_in(request: Request, token: str) -> Response | None:
     # Either way the token leaves the address bar, which may be on the table's screen.
     if wants_page(request) and (asked or exposed) and not path.startswith("/api/"):
         needs = "If this stays, allow this address scripts and cookies."
-        reply, scope = (
-            bare_page(200, None, title="Signing in", message=needs, token=token),
-            "frames",
-        )
+        reply, scope = bare_page("Signing in", needs, token=token), "frames"
     elif asked and path == "/":
         reply, scope = RedirectResponse("/", 303), "api"
     else:

@@ -29,10 +29,9 @@ class WorkerError(BucklerError):
 
 
 class Worker:
-    """Runs one job at a time, in a process that starts when it is first needed."""
+    """A process that starts when it is first needed. Its callers must take turns."""
 
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
         # The loop's own threads are few, and a job holds one for as long as it runs.
         self._thread = ThreadPoolExecutor(1)
@@ -49,23 +48,22 @@ class Worker:
 
         With `progress`, the function gets a keyword of that name whose calls are passed on to it.
         """
-        async with self._turn:
-            if _closing.is_set():
-                raise WorkerError("the server is stopping")
-            in_thread = partial(asyncio.get_running_loop().run_in_executor, self._thread)
-            try:
-                pipe = self._pipe()
-                job = (function, arguments, keywords, progress is not None)
-                await in_thread(pipe.send, job)
-                while (reply := await in_thread(pipe.recv))[0] == "progress":
-                    assert progress is not None
-                    progress(*reply[1])
-            except (EOFError, OSError):
-                self.stop()
-                raise WorkerError("the analysis was stopped, or ran out of memory") from None
-            except BaseException:
-                self.stop()
-                raise
+        if _closing.is_set():
+            raise WorkerError("the server is stopping")
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, self._thread)
+        try:
+            pipe = self._pipe()
+            job = (function, arguments, keywords, progress is not None)
+            await in_thread(pipe.send, job)
+            while (reply := await in_thread(pipe.recv))[0] == "progress":
+                assert progress is not None
+                progress(*reply[1])
+        except (EOFError, OSError):
+            self.stop()
+            raise WorkerError("the analysis was stopped, or ran out of memory") from None
+        except BaseException:
+            self.stop()
+            raise
         if reply[0] == "error":
             raise reply[1]
         result: T = reply[1]

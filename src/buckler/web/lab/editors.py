@@ -11,7 +11,7 @@ from buckler.files.rules import dump
 from buckler.files.writing import differences, fight_document, rules_text
 from buckler.games import game_of
 from buckler.reports.figures import listed
-from buckler.web.drafts import Draft, check_fields, fight_from, rules_in
+from buckler.web.drafts import Draft, base_rules, check_fields, fight_from
 from buckler.web.forms import FightForm, FormField, form_fields
 from buckler.web.lab.edits import Edits, edits_of
 from buckler.web.lab.experiment import base_of, gear_model, gear_slots
@@ -41,6 +41,7 @@ class Variable(BaseModel):
     values: str
 
 
+# OpenAPI has published it under this name.
 class Bench(BaseModel):
     """An edited fight as checked, and the editors of the rules that it names."""
 
@@ -60,7 +61,7 @@ def editors(fields: Document, opened: Document | None) -> Bench:
     draft = check_fields(fields)
     if draft.form is None:
         return Bench(draft=draft)
-    base = rules_in(fields)[0]
+    base = base_rules(fields)
     found = Bench(draft=draft, gear=_gear(base), has_builds=_has_builds(base))
     if matrix := game_of(base).lab.matrix(base):
         found.matrix = MatrixForm(rows=matrix.rows, outcomes=matrix.outcomes, help=[matrix.legend])
@@ -85,11 +86,7 @@ def described(fight: Fight, description: str = "") -> BaseRules:
 def _gear(rules: BaseRules) -> list[GearForm]:
     whole = dump(rules)
     return [
-        GearForm(
-            table=table,
-            columns=form_fields(gear_model(rules, table)),
-            pieces=whole[table],
-        )
+        GearForm(table=table, columns=form_fields(gear_model(rules, table)), pieces=whole[table])
         for table in dict.fromkeys(gear_slots(rules).values())
     ]
 

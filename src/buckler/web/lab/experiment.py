@@ -9,12 +9,11 @@ from pydantic import Field
 from buckler import limits
 from buckler.engine.schema import BaseRules, Document, Fight, Model
 from buckler.errors import BucklerError, FileError, IllegalError
-from buckler.files.checks.fields import lookup
 from buckler.files.fight import revise
 from buckler.files.writing import differences
 from buckler.games import game_of
 from buckler.web.building import FightFields
-from buckler.web.drafts import fight_from, rules_by_name
+from buckler.web.drafts import base_rules, fight_from, rules_by_name
 from buckler.words import find
 
 RulesName = Annotated[str, Field(max_length=limits.NOTE_LENGTH)]
@@ -63,10 +62,10 @@ def base_of(fight: Fight) -> BaseRules:
 def pair_of(experiment: Experiment) -> Pair:
     edited = edited_fight(experiment.fields)
     try:
+        rules = baseline_rules(experiment, edited)
         if isinstance(experiment.baseline, dict):
-            return Pair(edited, _same_game(edited_fight(experiment.baseline, "baseline"), edited))
-        rules = with_gear(baseline_rules(experiment, edited), edited)
-        return Pair(edited, revise(replace(edited, origin=None), rules=rules))
+            return Pair(edited, edited_fight(experiment.baseline, "baseline"))
+        return Pair(edited, revise(replace(edited, origin=None), rules=with_gear(rules, edited)))
     except (FileError, IllegalError) as error:
         cause = str(error).replace("fight: ", "", 1).partition("\n")[0]
         return Pair(edited, None, (f"The baseline cannot be fought: {cause}",))
@@ -75,10 +74,13 @@ def pair_of(experiment: Experiment) -> Pair:
 def baseline_rules(experiment: Experiment, edited: Fight) -> BaseRules:
     asked = experiment.baseline
     if isinstance(asked, dict):
-        return cast(BaseRules, _same_game(edited_fight(asked, "baseline"), edited).rules)
-    rules = rules_by_name(lookup(experiment.fields, "rules") if asked is None else asked)
-    game_of(rules).schema.require_playable(rules)
-    return cast(BaseRules, _same_game(Fight(rules, ()), edited).rules)
+        rules: BaseRules = edited_fight(asked, "baseline").rules
+    else:
+        rules = base_rules(experiment.fields) if asked is None else rules_by_name(asked)
+        game_of(rules).schema.require_playable(rules)
+    if rules.game != edited.rules.game:
+        raise IllegalError(f"{rules.name} is rules for {game_of(rules).title}")
+    return rules
 
 
 def gear_slots(rules: BaseRules) -> dict[str, str]:
@@ -94,10 +96,8 @@ def with_gear(rules: BaseRules, fight: Fight) -> BaseRules:
     """`rules`, with whatever the fight's fighters carry that they lack."""
     tables: Document = {}
     for slot, table in gear_slots(rules).items():
-        pieces, own = (
-            tables.setdefault(table, dict(getattr(rules, table))),
-            getattr(fight.rules, table),
-        )
+        pieces = tables.setdefault(table, dict(getattr(rules, table)))
+        own = getattr(fight.rules, table)
         for fighter in fight.fighters:
             if (name := getattr(fighter, slot)) in own and not find(name, pieces):
                 pieces[name] = own[name]
@@ -108,9 +108,3 @@ def plain(error: BucklerError) -> str:
     """An error's words without the command line's flags."""
     words = str(error).replace("--vary ", "").replace("--builds all", "every legal weapon")
     return re.sub(r"(?<!\S)--(?=[a-z])", "", words.partition("; use --method")[0])
-
-
-def _same_game(baseline: Fight, edited: Fight) -> Fight:
-    if baseline.rules.game != edited.rules.game:
-        raise IllegalError(f"{baseline.rules.name} is rules for {game_of(baseline.rules).title}")
-    return baseline

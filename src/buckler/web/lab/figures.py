@@ -1,6 +1,6 @@
 """The figures of the edited fight beside the baseline's. A worker process works them out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
@@ -71,7 +71,7 @@ class LabResult(BaseModel):
     notes: list[str]
 
 
-Readings = Mapping[tuple[str, Literal["chance", "mean"]], Reading]
+Readings = dict[tuple[str, Literal["chance", "mean"]], Reading]
 
 
 def lab_odds(pair: Pair, *, progress: Report) -> LabOdds:
@@ -145,7 +145,7 @@ def _attacks(fight: Fight) -> dict[tuple[str, str], Readings]:
 
 
 def _attack(pairing: Pairing) -> Readings:
-    readings = dict[tuple[str, Literal["chance", "mean"]], Reading]()
+    readings: Readings = {}
     for name in dict.fromkeys([*OUTCOMES, *pairing.outcomes]):
         readings[name.capitalize(), "chance"] = _chance(float(pairing.outcomes.get(name, 0)))
     for name, reaction in pairing.reactions.items():
@@ -161,7 +161,7 @@ def _wins(result: Analysis) -> Readings:
 
 
 def _rest(result: Analysis) -> Readings:
-    readings = dict[tuple[str, Literal["chance", "mean"]], Reading]()
+    readings: Readings = {}
     for name in _ENDINGS:
         readings[name.capitalize(), "chance"] = _chance(getattr(result, name), result.fights)
     for name, label in _MEANS.items():

@@ -2,10 +2,10 @@
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
-from buckler.analysis.fight.results import Progress
 from buckler.analysis.studies.standings import Tournament
 from buckler.analysis.studies.sweep import Sweep
 from buckler.reports.formats.drawing import ChartError
@@ -15,10 +15,7 @@ from buckler.web.lab.progress import Report, reporting
 
 FileKind = Literal["csv", "json", "svg", "html", "md"]
 Part = Literal[FileKind, "report"]
-
-
-class Work(Protocol):
-    def __call__(self, *, progress: Progress) -> Sweep | Tournament: ...
+Work = Callable[..., Sweep | Tournament]
 
 
 class Findings(NamedTuple):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import get_args
@@ -144,9 +145,7 @@ class Jobs:
             ended.files = [kind for kind in get_args(FileKind) if kind in findings.parts]
             self._unsaved[job.id] = findings
         # What was cut short stays on disk as stopped. The rest is there before it is seen to end.
-        if not ended.can_resume and await self._save(
-            Record(ended, record.request, record.rules), findings
-        ):
+        if not ended.can_resume and await self._save(replace(record, job=ended), findings):
             self._unsaved.pop(job.id, None)
         record.job = ended
 

@@ -14,7 +14,7 @@ from buckler.files.checks.fields import lookup
 from buckler.files.matrix import cells_of
 from buckler.files.rules import dump, table_names
 from buckler.games import game_of
-from buckler.web.drafts import rules_by_name
+from buckler.web.drafts import base_rules, rules_by_name
 from buckler.web.lab.experiment import EditedFight, RulesName, gear_model, gear_slots
 from buckler.words import find, quoted
 
@@ -54,7 +54,7 @@ def moved(move: Move) -> Moved:
 
 def free_gear_name(fields: Document, table: str, name: str) -> str:
     """A name for new gear, which no spelling of it may have already."""
-    base = rules_by_name(lookup(fields, "rules"))
+    base = base_rules(fields)
     if table not in gear_slots(base).values():
         raise IllegalError(f"{base.name} has no table of {quoted(table)}")
     try:
@@ -71,7 +71,7 @@ def _rebased(
 ) -> Document:
     fields = deepcopy(fields)
     try:
-        old = dump(rules_by_name(lookup(fields, "rules")))
+        old = dump(base_rules(fields))
     except FileError:
         # Its rules are gone, which is a good reason to choose others.
         old = dump(base)
@@ -80,8 +80,7 @@ def _rebased(
             under = cells_of(_table(old, "matrix").get(level))
             fields["matrix"][level] = {at: it for at, it in cells.items() if it != under.get(at)}
     for table in dict.fromkeys(gear_slots(base).values()) if borrow else ():
-        pieces = dict(_gear(fields, table, _table(old, table), base, notes))
-        fields[table] = pieces
+        fields[table] = dict(_gear(fields, table, _table(old, table), base, notes))
     return {key: value for key, value in fields.items() if value != {}}
 
 

@@ -1,30 +1,42 @@
 // The builder: a fight in forms, checked by the server as it is typed.
 
-import { get, post, startEncounter } from "../shared/api.js";
+import { get, startEncounter } from "../shared/api.js";
+import { ask } from "../shared/dialogs.js";
 import {
   $,
-  ask,
   attempt,
   button,
-  capital,
   debounce,
   download,
   fill,
   h,
+  notices,
+  say,
   showFailure,
 } from "../shared/dom.js";
 import { chooseDraft } from "../shared/drafts.js";
 import {
+  approachField,
+  field,
   fieldInput,
   fieldInputs,
+  optionFields,
   problemText,
+  replaceContent,
   setAt,
   showProblems,
   summarize,
   valueAt,
 } from "../shared/fields.js";
-import { builderDrafts, editFields, openFightFile, takeArrival } from "../shared/fight-file.js";
+import {
+  builderDrafts,
+  checkFight,
+  editFields,
+  openFightFile,
+  takeArrival,
+} from "../shared/fight-file.js";
 import { FightersForm } from "../shared/fighters-form.js";
+import { capital } from "../shared/words.js";
 
 const UNTITLED = "A fight";
 const fields = {};
@@ -48,7 +60,7 @@ function changed() {
 }
 
 async function newFight(rules) {
-  const { form } = await post("/api/fights/check", { fields: { rules } });
+  const { form } = await checkFight({ rules });
   const sides = [
     ["Hero", "Heroes"],
     ["Brigand", "Foes"],
@@ -60,8 +72,7 @@ async function newFight(rules) {
 }
 
 async function load(draft) {
-  for (const key of Object.keys(fields)) delete fields[key];
-  Object.assign(fields, structuredClone(draft.fields));
+  replaceContent(fields, draft.fields);
   aside = draft.aside ?? {};
   game = gameOf(fields.rules) ?? draft.game;
   settingShown = rulesWanted = null;
@@ -72,7 +83,7 @@ function tell(notes, earlier) {
   const back = earlier && button(`Back to ${nameOf(earlier.value)}`, () => begin(earlier.value));
   fill(
     $("#news"),
-    notes.map((note) => h("p.notice.warn", note)),
+    notices(notes, "warn"),
     back && h(".notice.row", h("span.grow", "Your earlier draft is kept."), back),
   );
 }
@@ -112,22 +123,14 @@ function changeOption(field) {
 
 function showSetting(form) {
   const offered = allRules.filter((rules) => rules.playable);
-  const choices = new Map(offered.map(({ name }) => [name, name]));
+  const choices = offered.map(({ name }) => name);
   const help = offered.find(({ name }) => name === fields.rules)?.description;
-  const title = { path: ["title"], label: "Title", kind: "text", default: UNTITLED };
-  const rules = { path: ["rules"], label: "Rules", kind: "choice", choices, help };
-  const approach = form.approach && {
-    path: ["approach"],
-    label: "Approach rounds",
-    kind: "number",
-    default: 0,
-    help: "Rounds in which the sides close in. Only bows and crossbows attack.",
-  };
-  const options = form.options.map((field) => ({
-    ...field,
-    path: ["options", ...field.path],
-  }));
-  const shown = JSON.stringify([fields.rules, [...choices], rules, approach, options]);
+  const title = field("title", "Title", "text", { default: UNTITLED });
+  const rules = field("rules", "Rules", "choice", { choices, help });
+  const closing = "Rounds in which the sides close in. Only bows and crossbows attack.";
+  const approach = form.approach && approachField(closing);
+  const options = optionFields(form);
+  const shown = JSON.stringify([fields.rules, rules, approach, options]);
   if (shown !== settingShown) {
     settingShown = shown;
     const open = $("#setting details")?.open;
@@ -153,10 +156,8 @@ function showSetting(form) {
   }
   summarize($("#setting summary"), "Options", options, fields);
   showTables();
-  const waiting = Object.values(aside).find(Boolean);
-  $("#aside").hidden = !waiting;
-  $("#aside").textContent =
-    `Your fighters under ${waiting?.rules} are kept, and come back with it.`;
+  const kept = Object.values(aside).find(Boolean);
+  say($("#aside"), kept && `Your fighters under ${kept.rules} are kept, and come back with it.`);
 }
 
 /** Gear and a matrix have no form here, but they are played, so they are named. */
@@ -164,8 +165,8 @@ function showTables() {
   const own = Object.entries(fields)
     .filter(([name, table]) => name !== "options" && table?.constructor === Object)
     .map(([name, table]) => `${name} (${Object.keys(table).join(", ")})`);
-  $("#tables").hidden = !own.length;
-  $("#tables").textContent = `This fight has its own ${own.join(", ")}. Edit as text shows them.`;
+  const line = `This fight has its own ${own.join(", ")}. Edit as text shows them.`;
+  say($("#tables"), own.length ? line : "");
 }
 
 function inFormWords(problem) {
@@ -174,10 +175,10 @@ function inFormWords(problem) {
 }
 
 function showVerdict({ problems, warnings, sides }) {
-  const unplaced = showProblems($("#setting"), fighters.showProblems(problems));
+  const unplaced = showProblems($("#setting"), showProblems($("#fighters"), problems));
   const marked = problems.length - unplaced.length;
   const some = (lines, kind) => [
-    lines.slice(0, 3).map((line) => h("p.notice", { class: kind }, line)),
+    notices(lines.slice(0, 3), kind),
     lines.length > 3 && h("p.muted", `And ${lines.length - 3} more.`),
   ];
   const teams = Object.entries(sides).map(([side, names]) => `${side} (${names.length})`);
@@ -192,13 +193,11 @@ function showVerdict({ problems, warnings, sides }) {
   );
 }
 
-const checked = (content) => post("/api/fights/check", { fields: content });
-
 async function check() {
   const mine = ++checks;
-  const draft = await checked(titled());
+  const draft = await checkFight(titled());
   // Rules can be deleted. The game's own then give the form, so that the fighters stay in view.
-  const form = draft.form ?? (await checked({ ...fields, rules: game ?? "tft" })).form;
+  const form = draft.form ?? (await checkFight({ ...fields, rules: game ?? "tft" })).form;
   if (mine !== checks) return draft;
   showSetting(form);
   fighters.show(form);
@@ -250,10 +249,8 @@ addEventListener("focus", async () => {
 attempt(async () => {
   const { notes = [], earlier } = takeArrival();
   allRules = await get("/api/rules");
-  tell(
-    notes,
-    drafts.others().find(({ key }) => key === earlier),
-  );
+  const kept = drafts.others().find(({ key }) => key === earlier);
+  tell(notes, kept);
   if (drafts.value) drafts.save(drafts.value);
   await load(drafts.value ?? { fields: await newFight("tft-block") });
 })();

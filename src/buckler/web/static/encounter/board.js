@@ -76,7 +76,7 @@ function marks(name, { acting, lost, blows, kind }, colors) {
     : acting.includes(name) &&
       !landing.length &&
       h("span.has", { role: "img", "aria-label": kind === "action" ? "acts" : "may react" });
-  return h(".marks", mark, landing);
+  return h(".row.marks", mark, landing);
 }
 
 /** The timeline's row for the one who is asked, to go above his choices on a small screen. */

@@ -5,7 +5,7 @@
 // after a sleep or a restart.
 
 import { get, post } from "../shared/api.js";
-import { capital } from "../shared/dom.js";
+import { capital } from "../shared/words.js";
 
 const INTERVAL = 400;
 const SLOW_INTERVAL = 1000;

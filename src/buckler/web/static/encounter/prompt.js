@@ -1,7 +1,20 @@
 // The question at hand: a choice with its odds, a roll, or the end.
 
-import { $, attempt, button, capital, fill, h, insertText, keyed } from "../shared/dom.js";
-import { numeric, percent, refusal, signed, toast, touchScreen } from "../shared/dom.js";
+import {
+  $,
+  attempt,
+  button,
+  fill,
+  h,
+  insertText,
+  keyed,
+  numeric,
+  refusal,
+  say,
+  toast,
+  touchScreen,
+} from "../shared/dom.js";
+import { capital, percent, signed } from "../shared/words.js";
 import { sendTyped } from "./readings.js";
 import { refereesWord, somethingElse } from "./word.js";
 
@@ -10,7 +23,7 @@ function oddsBar({ outcomes, success }) {
   const shown = parts.filter(([, chance]) => chance?.p > 0);
   const part = ([name, { p }]) =>
     h("span", { class: `outcome-${name}`, "--share": p, title: `${name} ${percent(p)}` });
-  return shown.length > 0 && h("span.odds", { "aria-hidden": "true" }, shown.map(part));
+  return shown.length > 0 && h("span.meter", { "aria-hidden": "true" }, shown.map(part));
 }
 
 function decision({ fighter, options }, { word }, send) {
@@ -35,11 +48,11 @@ function decision({ fighter, options }, { word }, send) {
       h(
         "span.grow",
         h(
-          "span.line",
+          "span.row.line",
           h(
-            "span.line",
+            "span.row.line",
             h("b", capital(option.label)),
-            costsDiffer && h("span.cost", option.cost),
+            costsDiffer && h("span.cost.muted", option.cost),
             h("span.outlook"),
           ),
           option.id !== "other" && h("span.summary", option.summary),
@@ -102,7 +115,7 @@ function roll({ dice, add, goal, faces_matter: facesMatter, words = [] }, entere
     "form.stack",
     { onsubmit },
     h(
-      ".throw",
+      ".row.throw",
       h(
         "label.dice",
         { for: "faces" },
@@ -146,7 +159,7 @@ function sender(question, notice, toServer) {
     });
   const refuse = (message) => {
     if (!notice.isConnected) return toast(message, "bad");
-    Object.assign(notice, { textContent: message, hidden: false });
+    say(notice, message);
     $("#faces")?.select();
   };
   const send = attempt((reply) =>

@@ -1,6 +1,6 @@
 // Dice that can be read in two ways, such as 11 on 2d6: the server says how, and the person chooses.
 
-import { ask } from "../shared/dom.js";
+import { ask } from "../shared/dialogs.js";
 
 /**
  * `send(text)`, where `text` is as a person typed it. If it has several readings, the one that he

@@ -1,13 +1,12 @@
 // The fighters, side by side: health, conditions and numbers, as far as the state tells them.
 
-import { button, h, signed } from "../shared/dom.js";
+import { button, h, sideColor } from "../shared/dom.js";
+import { signed } from "../shared/words.js";
 
 /** Each fighter's color, by name: one for each side. */
 export function sideColors(fighters) {
   const sides = [...new Set(fighters.map(({ side }) => side))];
-  return new Map(
-    fighters.map(({ name, side }) => [name, `var(--side-${sides.indexOf(side) % 6})`]),
-  );
+  return new Map(fighters.map(({ name, side }) => [name, sideColor(sides.indexOf(side))]));
 }
 
 function fighterCard(fighter, pending, referee) {
@@ -49,17 +48,17 @@ function fighterCard(fighter, pending, referee) {
     h(
       ".head",
       referee ? button(name, () => referee.editFighter(fighter), edit) : h("span.name", name),
-      h(".chips", chips),
+      h(".row.chips", chips),
       known && h("span.health", h("b", health), ` / ${most}`),
     ),
-    known && h(".meter", { class: share <= 0.3 && "low", "--share": share }),
+    known && h(".meter", h("span", { class: share <= 0.3 && "low", "--share": share })),
     h(
-      "p.gear",
+      "p.gear.legend",
       [!gear.some((text) => text.startsWith(weapon)) && weapon, ...gear]
         .filter(Boolean)
         .join(" · "),
     ),
-    numbers.length > 0 && h("p.numbers", numbers),
+    numbers.length > 0 && h("p.row.numbers.legend", numbers),
   );
 }
 
@@ -119,7 +118,7 @@ function modifierList(modifiers, referee) {
       h(
         ".grow",
         h("b", `${name} ${signed(amount)}`),
-        h("p.gear", reach.filter(Boolean).join(" · ")),
+        h("p.gear.legend", reach.filter(Boolean).join(" · ")),
       ),
       referee && button("End", end, { class: ["quiet", "small"], "aria-label": label }),
     );

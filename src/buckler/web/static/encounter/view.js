@@ -1,6 +1,7 @@
 // What the referee's tracker and a player's view share: drawing a state, and answering its prompt.
 
-import { $, capital, fill, h } from "../shared/dom.js";
+import { $, fill, h, say } from "../shared/dom.js";
+import { capital } from "../shared/words.js";
 import { board, strip } from "./board.js";
 import { directPresses, dropRestOfDice, holdDice } from "./input.js";
 import { Live } from "./live.js";
@@ -14,12 +15,12 @@ function clock({ round, beat, order, approach }, colors) {
     h(
       "p.round",
       `Round ${round}`,
-      beat && h("span", ` · beat ${beat}`),
-      approach > 0 && h("span", " · closing in"),
+      beat && h("span.muted", ` · beat ${beat}`),
+      approach > 0 && h("span.muted", " · closing in"),
     ),
     order.length > 0 &&
       h(
-        "ol.order",
+        "ol.row.order",
         { "aria-label": "Order of play" },
         next,
         order.length > 8 && h("li", `+${order.length - 8}`),
@@ -34,12 +35,9 @@ function showTrouble(error, gone) {
     error?.status === 0
       ? "The server does not answer. Nothing is lost; trying again…"
       : capital(error?.message ?? "");
-  // An alert is read aloud again whenever its text is set.
-  const say = (element, text = "") => element.textContent === text || (element.textContent = text);
   say($("#trouble"), title ? "" : passing);
   say($("#gone h1"), title);
   say($("#gone p"), advice);
-  $("#trouble").hidden = !error || Boolean(title);
   $("#gone").hidden = !title;
   $("#fight").hidden = Boolean(title);
   if (title) document.title = `${title} · buckler`;

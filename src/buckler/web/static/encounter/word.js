@@ -1,6 +1,7 @@
 // The referee's word on an answer, and the dialog for Something else, which is all words.
 
-import { $, ask, dialog, h, refusal } from "../shared/dom.js";
+import { ask, dialog } from "../shared/dialogs.js";
+import { $, h, refusal } from "../shared/dom.js";
 import { fieldInputs } from "../shared/fields.js";
 
 const WORDS = {

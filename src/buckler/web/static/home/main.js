@@ -1,11 +1,13 @@
 // The home page: saved encounters, the examples, and the rules.
 
 import { call, get, post, startEncounter } from "../shared/api.js";
-import { $, ask, attempt, button, capital, dialog, fill, h, pickFile, toast } from "../shared/dom.js";
-import { moment } from "../shared/drafts.js";
-import { exportLink, remove, rename, secondFight } from "../shared/encounter-actions.js";
-import { fieldInputs } from "../shared/fields.js";
+import { ask, confirmLoss, dialog } from "../shared/dialogs.js";
+import { $, attempt, button, fill, h, notices, pickFile, sideColor, toast } from "../shared/dom.js";
+import { exportLink, remove, rename } from "../shared/encounter-actions.js";
+import { field, fieldInputs } from "../shared/fields.js";
 import { openFightFile, readFight, showRefusedFile, toBuilder } from "../shared/fight-file.js";
+import { secondFight } from "../shared/second-fight.js";
+import { capital, moment } from "../shared/words.js";
 
 function encounterRow(encounter) {
   const { id, rules_label: rules, round, over, winner, updated, copy } = encounter;
@@ -48,11 +50,11 @@ async function showEncounters() {
 function exampleCard({ name, title, game, rules, sides, text }) {
   const teams = Object.values(sides).map((names, place) => [
     place > 0 && " against ",
-    h("strong", { "--side": `var(--side-${place % 6})` }, names.join(", ")),
+    h("strong", { "--side": sideColor(place) }, names.join(", ")),
   ]);
   const edit = async () => toBuilder((await readFight(text, name)).fields);
   return h(
-    "li.card",
+    "li.card.stack",
     h("p.eyebrow", game.toLowerCase() === rules ? game : `${game} · ${rules}`),
     h("h3", title),
     h("p.sides", teams),
@@ -73,7 +75,7 @@ function exampleCard({ name, title, game, rules, sides, text }) {
 function rulesRow({ name, source, game, description }) {
   const forget = async () => {
     const text = "Encounters that were started under these rules keep their own copy.";
-    if (!(await ask(`Delete ${name}?`, text, [{ label: "Delete", kind: "danger" }]))) return;
+    if (!(await confirmLoss(`Delete ${name}?`, text, "Delete"))) return;
     await call("DELETE", `/api/rules/${encodeURIComponent(name)}`).finally(showRules);
   };
   return h(
@@ -110,10 +112,7 @@ async function addRules(file) {
       file,
     );
     await showRules();
-    fill(
-      $("#rules-news"),
-      saved.warnings.map((warning) => h("p.notice.warn", warning)),
-    );
+    fill($("#rules-news"), notices(saved.warnings, "warn"));
     toast(`Saved. A fight can now name the rules "${saved.name}".`);
   };
   const confirm = (taken, ...others) =>
@@ -129,7 +128,7 @@ async function addRules(file) {
         if (!error.taken) throw error;
         return (await confirm(error.taken)) ? save(asked.name, true) : false;
       });
-    const input = fieldInputs([{ path: ["name"], label: "Name", kind: "text" }], asked);
+    const input = fieldInputs([field("name", "Name", "text")], asked);
     dialog("Name these rules", [reason && h("p.muted", `${capital(reason)}.`), input], { submit });
   };
   await save(file.name, false).catch(async (error) => {

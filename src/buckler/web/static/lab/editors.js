@@ -1,8 +1,18 @@
 // The editors of the rules. Each edit goes into the fight's own tables, over the base.
 
 import { post } from "../shared/api.js";
-import { $, ask, button, capital, dialog, fill, h } from "../shared/dom.js";
-import { fieldInput, fieldInputs, setAt, showProblems, valueAt } from "../shared/fields.js";
+import { confirmLoss, dialog } from "../shared/dialogs.js";
+import { $, button, fill, grid, h } from "../shared/dom.js";
+import {
+  field,
+  fieldInput,
+  fieldInputs,
+  optionFields,
+  setAt,
+  showProblems,
+  valueAt,
+} from "../shared/fields.js";
+import { capital } from "../shared/words.js";
 import { same, state } from "./state.js";
 
 const { fields } = state;
@@ -59,17 +69,13 @@ function matrixCard(matrix, onchange) {
   return h(
     ".card.stack",
     h("h2", "The matrix"),
-    h("table.matrix", h("thead", h("tr", h("td"), head)), h("tbody", rows)),
+    grid("table.matrix", head, rows),
     matrix.help.map((line) => h("p.muted.small", line)),
   );
 }
 
 export function rulesEditor(root, { matrix, draft }, onchange) {
-  const options = draft.form.options.map((field) => ({
-    ...field,
-    path: ["options", ...field.path],
-    default: field.default ?? "none",
-  }));
+  const options = optionFields(draft.form).map((it) => ({ ...it, default: it.default ?? "none" }));
   const inputs = (list) => fieldInputs(list, fields, { onchange: edited(onchange) });
   const ofKind = (kind) => options.filter((field) => field.kind === kind);
   const groups = ["choice", "number", "text", "flag"].map(ofKind).filter((list) => list.length);
@@ -87,14 +93,8 @@ export const addedGear = ({ table, pieces }) =>
 function addGear(gear, onchange) {
   const pieces = { ...fields[gear.table], ...gear.pieces };
   const asked = { like: Object.keys(pieces)[0] };
-  const choices = new Map(Object.keys(pieces).map((name) => [name, name]));
-  const form = fieldInputs(
-    [
-      { path: ["name"], label: "Name", kind: "text" },
-      { path: ["like"], label: "Start from", kind: "choice", choices },
-    ],
-    asked,
-  );
+  const like = field("like", "Start from", "choice", { choices: Object.keys(pieces) });
+  const form = fieldInputs([field("name", "Name", "text"), like], asked);
   const refuse = (cause) => {
     showProblems(form, [{ path: ["name"], cause }]);
     return false;
@@ -123,11 +123,11 @@ function gearRow({ table, columns, pieces }, name, onchange) {
       keys: column.kind === "text" ? "d+-" : column.keys,
     };
     const input = fieldInput(field, fields, { onchange: edited(onchange) });
+    $("label", input).classList.add("visually-hidden");
     return h("td", { class: column.kind, "data-label": column.label }, input);
   });
   const remove = async () => {
-    const choice = { label: "Remove it", kind: "danger" };
-    if (!(await ask(`Remove ${name}?`, "Its numbers are not kept.", [choice]))) return;
+    if (!(await confirmLoss(`Remove ${name}?`, "Its numbers are not kept.", "Remove it"))) return;
     setAt(fields, [table, name], undefined);
     $(`[data-key="add-${table}"]`).focus();
     onchange();
@@ -152,7 +152,7 @@ export function gearEditor(root, tables, onchange) {
         h("h2", capital(gear.table)),
         button("Add", () => addGear(gear, onchange), add),
       ),
-      h(".scroll", h("table.gear", h("thead", h("tr", h("td"), head)), h("tbody", rows))),
+      h(".scroll", grid("table.gear", head, rows)),
     );
   };
   fill(root, [...tables].sort((one, other) => size(one) - size(other)).map(card));

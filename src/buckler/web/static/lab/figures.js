@@ -1,8 +1,9 @@
 // The live figures: the edited fight beside the baseline.
 
 import { get, post } from "../shared/api.js";
-import { $, button, capital, fill, h } from "../shared/dom.js";
-import { fieldInput } from "../shared/fields.js";
+import { $, button, fill, grid, h, notices, say, sideColor } from "../shared/dom.js";
+import { field, fieldInput } from "../shared/fields.js";
+import { capital } from "../shared/words.js";
 
 const COMPILING =
   "This is the first run, so buckler is compiling its solver. That takes about 20 seconds, once.";
@@ -26,27 +27,25 @@ function row({ label, baseline, edited, change }, attributes = {}) {
 
 function table(rows) {
   const head = ["Baseline", "Edited", "Change"].map((word) => h("th", { scope: "col" }, word));
-  return h("table.beside", h("thead", h("tr", h("td"), head)), h("tbody", rows));
+  return grid("table.beside", head, rows);
 }
-
-const sideColor = (place) => ({ "--side": `var(--side-${place % 6})` });
 
 function bar(wins, which) {
   const shares = wins.map((side, place) =>
-    h("span", { ...sideColor(place), "--share": `${100 * (side[which]?.value ?? 0)}%` }),
+    h("span", { "--mark": sideColor(place), "--share": side[which]?.value ?? 0 }),
   );
-  return [h("span.eyebrow", which), h(".shares", shares)];
+  return [h("span.eyebrow", which), h(".meter.tall", shares)];
 }
 
 function showResult({ wins, figures, sampled, method, notes }) {
   const winRows = wins.map((side, place) =>
-    row({ ...side, label: `Wins: ${side.label}` }, { class: "win", ...sideColor(place) }),
+    row({ ...side, label: `Wins: ${side.label}` }, { class: "win", "--side": sideColor(place) }),
   );
   fill(
     $("#result"),
     h(".bars", { "aria-hidden": "true" }, bar(wins, "baseline"), bar(wins, "edited")),
     table([winRows, figures.map((figure) => row(figure))]),
-    notes.map((note) => h("p.notice.warn", note)),
+    notices(notes, "warn"),
     sampled && h("p.muted.small", `${method} Intervals are at 95%.`),
   );
   Object.assign($("#method"), {
@@ -61,9 +60,7 @@ function showResult({ wins, figures, sampled, method, notes }) {
 }
 
 /** On a phone the figures are out of sight, so one line of them stays in view. */
-function headline(line) {
-  Object.assign($("#ticker"), { hidden: false, textContent: line });
-}
+const headline = (line) => say($("#ticker"), line);
 
 function showOdds({ attacks, complete }) {
   const choices = new Map(
@@ -72,7 +69,7 @@ function showOdds({ attacks, complete }) {
   if (!choices.has(chosen.attack)) chosen.attack = "0";
   const figures = h("div");
   const onchange = () => fill(figures, table(attacks[chosen.attack].figures.map((it) => row(it))));
-  const picker = { path: ["attack"], label: "Attack", kind: "choice", choices };
+  const picker = field("attack", "Attack", "choice", { choices });
   const more = complete ? "" : ` Only the first ${attacks.length} attacks are listed.`;
   onchange();
   fill(
@@ -91,8 +88,7 @@ async function explainWait(signal, pending) {
     const status = await get("/api/lab/status", { signal }).catch(() => null);
     if (signal.aborted || !pending()) return;
     const line = status?.compiling ? COMPILING : "Working it out…";
-    if ($("#waiting").textContent !== line) $("#waiting").textContent = line;
-    $("#waiting").hidden = false;
+    say($("#waiting"), line);
     $("#method").hidden = true;
     headline(status?.compiling ? "Compiling, once: about 20 seconds…" : line);
   }

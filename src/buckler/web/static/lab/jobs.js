@@ -1,9 +1,10 @@
 // Sweeps and tournaments as they run in the background, and their results.
 
 import { call, get, post } from "../shared/api.js";
-import { $, ask, attempt, button, fill, h } from "../shared/dom.js";
-import { moment } from "../shared/drafts.js";
-import { signedImage } from "../shared/token.js";
+import { confirmLoss } from "../shared/dialogs.js";
+import { $, attempt, button, fill, h } from "../shared/dom.js";
+import { apiImage, apiLink } from "../shared/downloads.js";
+import { moment } from "../shared/words.js";
 
 const FILES = { csv: "CSV", json: "JSON", svg: "Chart", html: "Web page", md: "Markdown" };
 const RUNNING = {
@@ -25,11 +26,9 @@ async function result(job, url) {
   // The server has escaped every name in it.
   const report = new DOMParser().parseFromString(html, "text/html").body.firstElementChild;
   const chart = job.files.includes("svg")
-    ? signedImage(h("img.chart", { alt: job.summary }), `${url}/result.svg`)
+    ? apiImage(h("img.chart", { alt: job.summary }), `${url}/result.svg`)
     : h("p.notice.warn", "The chart could not be drawn.");
-  const links = job.files.map((kind) =>
-    h("a.button", { href: `${url}/result.${kind}`, download: true }, FILES[kind]),
-  );
+  const links = job.files.map((kind) => apiLink(FILES[kind], `${url}/result.${kind}`));
   return [h(".findings", chart, report), h(".row", h("span.eyebrow", "Download"), links)];
 }
 
@@ -63,9 +62,9 @@ class Card {
 
   async #remove() {
     const { kind, title, state } = this.job;
-    const choice = { label: "Remove it", kind: "danger" };
-    if (state !== "failed" && !(await ask(`Remove this ${kind}?`, title, [choice]))) return;
-    await call("DELETE", this.url).finally(showJobs);
+    const sure =
+      state === "failed" || (await confirmLoss(`Remove this ${kind}?`, title, "Remove it"));
+    if (sure) await call("DELETE", this.url).finally(showJobs);
   }
 
   /** A result is fetched when it is unfolded. */

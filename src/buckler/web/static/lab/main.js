@@ -1,13 +1,20 @@
 // The lab: edits are checked as they are made, and a sound fight gets its figures.
 
 import { post, startEncounter } from "../shared/api.js";
-import { $, ask, attempt, button, debounce, fill, h } from "../shared/dom.js";
-import { fieldInputs, problemText, showProblems } from "../shared/fields.js";
+import { ask } from "../shared/dialogs.js";
+import { $, attempt, bullets, button, debounce, fill, h, notices } from "../shared/dom.js";
+import {
+  approachField,
+  fieldInputs,
+  problemText,
+  replaceContent,
+  showProblems,
+} from "../shared/fields.js";
 import { FightersForm } from "../shared/fighters-form.js";
 import { addedGear, gearEditor, markEdits, rulesEditor, stepNumbers } from "./editors.js";
 import { askForFigures, outdate, withhold } from "./figures.js";
 import { showJobs } from "./jobs.js";
-import { downloadFight, downloadRules, editList, saveRules } from "./saving.js";
+import { downloadFight, downloadRules, saveRules } from "./saving.js";
 import {
   baselineShown,
   chooseFight,
@@ -17,17 +24,7 @@ import {
   showBaseline,
   showSetting,
 } from "./setting.js";
-import {
-  OWN,
-  PINNED,
-  editedFight,
-  experiment,
-  keep,
-  restore,
-  same,
-  setFields,
-  state,
-} from "./state.js";
+import { OWN, PINNED, editedFight, experiment, keep, restore, same, state } from "./state.js";
 import { sweepForm, tournamentForm, wireStudies } from "./studies.js";
 
 const TABS = { rules: "Rules", gear: "Gear", fighters: "Fighters" };
@@ -83,18 +80,9 @@ function showEditors(checked) {
   redraw("rules", [matrix, draft.form.options], () => rulesEditor($("#rules"), checked, changed));
   redraw("gear", [gear, gear.map(addedGear)], () => gearEditor($("#gear"), gear, changed));
   redraw("approach", draft.form.approach, () => {
-    const help = "Only bows attack in these.";
-    const approach = {
-      path: ["approach"],
-      label: "Approach rounds",
-      kind: "number",
-      default: 0,
-      help,
-    };
-    fill(
-      $("#approach"),
-      draft.form.approach && fieldInputs([approach], fields, { onchange: changed }),
-    );
+    const approach = [approachField("Only bows attack in these.")];
+    const inputs = fieldInputs(approach, fields, { onchange: changed });
+    fill($("#approach"), draft.form.approach && inputs);
   });
   redraw("tournament", hasBuilds, () => tournamentForm(hasBuilds));
   if (variables.length) {
@@ -117,13 +105,13 @@ function showVerdict({ problems, warnings }) {
   $("#reset").disabled = same(fields, state.opened);
   fill(
     $("#problems"),
-    problems.slice(0, 3).map((problem) => h("p.notice.bad", problemText(problem))),
-    warnings.slice(0, 3).map((warning) => h("p.notice.warn", warning)),
+    notices(problems.slice(0, 3).map(problemText), "bad"),
+    notices(warnings.slice(0, 3), "warn"),
   );
 }
 
 function showEdits(edits) {
-  const part = (title, lines) => lines?.length > 0 && h("div", h("h3", title), editList(lines));
+  const part = (title, lines) => lines?.length > 0 && h("div", h("h3", title), bullets(lines));
   const parts = [
     part(`Of the rules: all that differs from ${fields.rules}`, edits?.rules),
     part("Of the fight: no rules file holds these", edits?.fight),
@@ -185,7 +173,7 @@ async function undoEdits() {
   const about = "The rules and the fighters go back to how this fight was opened.";
   const which = await ask("Undo the edits?", about, choices);
   if (!which) return;
-  setFields({
+  replaceContent(fields, {
     ...part(which === "fighters" ? fields : state.opened, false),
     ...part(which === "rules" ? fields : state.opened, true),
   });

@@ -1,24 +1,19 @@
 // Keeping the edits: the rules under a name or as a file, and the whole fight as a file.
 
 import { post } from "../shared/api.js";
-import { ask, button, dialog, download, h, toast } from "../shared/dom.js";
-import { fieldInputs } from "../shared/fields.js";
+import { ask, confirmLoss, dialog } from "../shared/dialogs.js";
+import { bullets, button, download, h, toast } from "../shared/dom.js";
+import { field, fieldInputs } from "../shared/fields.js";
 import { state } from "./state.js";
 
 let last = {};
-
-export const editList = (lines) =>
-  h(
-    "ul.edits",
-    lines.map((line) => h("li", line)),
-  );
 
 export const downloadFight = ({ draft }) =>
   download(`${draft.fields.title}.toml`, draft.standalone);
 
 const leftOut = ({ edits }) => [
   h("p", "Rules hold no fighters, so these edits are left out:"),
-  editList(edits.fight),
+  bullets(edits.fight),
   h("p", "Only the fight's file holds every edit, and gives the figures on this page."),
 ];
 
@@ -39,20 +34,15 @@ export function saveRules(checked, done) {
   const asked = { ...last };
   const fields = structuredClone(state.fields);
   const inputs = [
-    {
-      path: ["name"],
-      label: "Name",
-      kind: "text",
-      help: "Fights and commands can then name them.",
-    },
-    { path: ["description"], label: "Description", kind: "text", help: "One line, or none." },
-  ].map((field) => fieldInputs([field], asked));
+    field("name", "Name", "text", { help: "Fights and commands can then name them." }),
+    field("description", "Description", "text", { help: "One line, or none." }),
+  ].map((each) => fieldInputs([each], asked));
   const save = (replace) => post("/api/lab/rules", { name: "", ...asked, replace, fields });
   const replace = async (error) => {
     if (error.status !== 409) throw error;
     const lost = "Fights that name them will follow the new ones, and the old ones are not kept.";
-    const choice = { label: "Replace them", kind: "danger" };
-    return (await ask(`Replace the saved rules ${error.taken}?`, lost, [choice])) && save(true);
+    const question = `Replace the saved rules ${error.taken}?`;
+    return (await confirmLoss(question, lost, "Replace them")) && save(true);
   };
   const submit = async () => {
     const saved = await save(false).catch(replace);

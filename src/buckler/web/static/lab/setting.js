@@ -1,9 +1,10 @@
 // Choosing what the lab works on: the base rules, the fight, and the baseline.
 
 import { get } from "../shared/api.js";
-import { $, ask, button, fill, h, showFailure } from "../shared/dom.js";
+import { confirmLoss } from "../shared/dialogs.js";
+import { $, button, fill, h, notices, showFailure } from "../shared/dom.js";
 import { chooseDraft } from "../shared/drafts.js";
-import { fieldInput, fieldInputs } from "../shared/fields.js";
+import { field, fieldInput, fieldInputs, replaceContent } from "../shared/fields.js";
 import { editFields, openFightFile, readFight } from "../shared/fight-file.js";
 import {
   PINNED,
@@ -17,7 +18,6 @@ import {
   resume,
   rulesPaths,
   same,
-  setFields,
   state,
   takeDraft,
 } from "./state.js";
@@ -64,7 +64,7 @@ async function useText(content) {
   if (gameOf(content.rules) !== state.game) return useFile(content);
   const fields = await inCells(content);
   const rebased = fields.rules !== state.fields.rules;
-  setFields(fields);
+  replaceContent(state.fields, fields);
   return rebased ? chooseBase(fields.rules) : [];
 }
 
@@ -95,20 +95,16 @@ export const baselineShown = () => [Boolean(state.pinned), state.against, ownRul
 export function showSetting(replaced) {
   // One at a time, so that the last of several quick choices is the one that stays.
   const choose = (action) => {
-    const tell = (notes) =>
-      fill(
-        $("#notes"),
-        notes.map((note) => h("p.notice", note)),
-      );
+    const tell = (notes) => fill($("#notes"), notices(notes));
     turn = turn.then(action).then(tell, showFailure).then(replaced).catch(showFailure);
     return turn;
   };
   const picked = { rules: state.fields.rules, fight: state.fight };
-  const rules = new Map(playable().map(({ name }) => [name, name]));
+  const rules = playable().map(({ name }) => name);
   const help = allRules.find(({ name }) => name === picked.rules)?.description;
   const inputs = [
-    { path: ["rules"], label: "Base rules", kind: "choice", choices: rules, help },
-    { path: ["fight"], label: "Fight", kind: "choice", choices: fightChoices() },
+    field("rules", "Base rules", "choice", { choices: rules, help }),
+    field("fight", "Fight", "choice", { choices: fightChoices() }),
   ];
   const onchange = ({ path: [what] }) => {
     const value = picked[what];
@@ -120,7 +116,7 @@ export function showSetting(replaced) {
   const others = () => chooseDraft(drafts, describe, (draft) => choose(() => takeDraft(draft)));
   const close = async () => {
     const lost = "Your edits of its fighters are not kept. The file itself stays as it is.";
-    if (!(await ask("Close this fight?", lost, [{ label: "Close it", kind: "danger" }]))) return;
+    if (!(await confirmLoss("Close this fight?", lost, "Close it"))) return;
     await choose(() => chooseFight(smallestExample(state.game), { close: true }));
   };
   fill(
@@ -142,7 +138,7 @@ export function showBaseline(onchange, pin) {
     ...(state.pinned ? [[PINNED, "The pinned fight"]] : []),
     ...ownRules().map((name) => [name, `These fighters under ${name}`]),
   ]);
-  const picker = { path: ["against"], label: "Baseline", kind: "choice", choices };
+  const picker = field("against", "Baseline", "choice", { choices });
   fill(
     $("#baseline"),
     fieldInput(picker, state, { onchange }),

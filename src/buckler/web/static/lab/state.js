@@ -2,7 +2,8 @@
 
 import { post } from "../shared/api.js";
 import { Drafts } from "../shared/drafts.js";
-import { setAt, valueAt } from "../shared/fields.js";
+import { replaceContent, setAt, valueAt } from "../shared/fields.js";
+import { readLocal } from "../shared/storage.js";
 
 /** The fields of a fight file that are no part of the rules. */
 export const OWN = ["format", "title", "approach", "fighters"];
@@ -41,15 +42,8 @@ export function keep() {
   drafts.save({ game: state.game, benches: workspaces });
 }
 
-/** The editors hold on to `state.fields`, so its content is replaced and never the object. */
-export function setFields(fields) {
-  const copy = structuredClone(fields);
-  for (const key of Object.keys(state.fields)) delete state.fields[key];
-  Object.assign(state.fields, copy);
-}
-
 function takeUp({ fields, ...rest }) {
-  setFields(fields);
+  replaceContent(state.fields, fields);
   Object.assign(state, structuredClone(rest));
 }
 
@@ -78,12 +72,7 @@ export function takeDraft(draft) {
 
 /** That had one fight for each game, whole rows of the matrix, and baselines that named rules. */
 async function fromFirstFormat() {
-  let stored;
-  try {
-    stored = JSON.parse(localStorage.getItem("lab-1"));
-  } catch {
-    return null;
-  }
+  const stored = readLocal("lab-1");
   for (const [game, old] of Object.entries(stored?.benches ?? {})) {
     const { fields, opened, pinned, against, fight } = old ?? {};
     if (!fields || !opened || !pinned) continue;
@@ -140,10 +129,11 @@ function leave({ fields, opened, first, pinned, against, vary, held }) {
 
 /** Every fight that has been opened, as { game, fight, fields, opened }. */
 export const knownFights = () =>
-  Object.values({ ...workspaces, ...(state.game && { [state.game]: state }) }).flatMap((workspace) =>
-    Object.entries({ ...workspace.aside, [workspace.fight]: workspace })
-      .sort(([one], [other]) => (one < other ? -1 : 1))
-      .map(([fight, { fields, opened }]) => ({ game: workspace.game, fight, fields, opened })),
+  Object.values({ ...workspaces, ...(state.game && { [state.game]: state }) }).flatMap(
+    (workspace) =>
+      Object.entries({ ...workspace.aside, [workspace.fight]: workspace })
+        .sort(([one], [other]) => (one < other ? -1 : 1))
+        .map(([fight, { fields, opened }]) => ({ game: workspace.game, fight, fields, opened })),
   );
 
 /**
@@ -151,7 +141,8 @@ export const knownFights = () =>
  * the rules. With `close`, the one that was there is not kept. Returns what the user must be told.
  */
 export async function open(game, fight, content, { close = false } = {}) {
-  const workspace = structuredClone(game === state.game ? state : workspaces[game]) ?? emptyWorkspace(game);
+  const workspace =
+    structuredClone(game === state.game ? state : workspaces[game]) ?? emptyWorkspace(game);
   if (workspace.fight === fight) {
     takeUp(workspace);
     return [];
@@ -201,7 +192,7 @@ export async function openFile(game, content) {
 /** Choose the base rules. The edits stay, and so does gear that these rules lack. */
 export async function chooseBase(rules) {
   const { fields, notes } = await move({ fields: state.fields, rules });
-  setFields(fields);
+  replaceContent(state.fields, fields);
   state.base = rules === state.opened.rules ? "" : rules;
   return notes;
 }

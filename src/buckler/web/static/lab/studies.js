@@ -1,7 +1,7 @@
 // The forms that start a sweep or a tournament.
 
 import { $, attempt, button, fill, h, pickFile } from "../shared/dom.js";
-import { fieldInput, fieldInputs, showProblems } from "../shared/fields.js";
+import { field, fieldInput, fieldInputs, showProblems } from "../shared/fields.js";
 import { showRefusedFile } from "../shared/fight-file.js";
 import { startJob } from "./jobs.js";
 import { editedFight, experiment, keep, state } from "./state.js";
@@ -31,7 +31,7 @@ function axisInputs(variables, place) {
   const within = ["vary", place];
   const row = h(".fields");
   const draw = () => {
-    const what = { path: ["field"], label: place ? "And" : "Vary", kind: "choice", choices: {} };
+    const what = field("field", place ? "And" : "Vary", "choice", { choices: [] });
     const onchange = () => {
       take(variables.find(({ field }) => field === axis.field));
       draw();
@@ -47,9 +47,8 @@ function axisInputs(variables, place) {
       ),
     );
     fill($("select", picker), place > 0 && h("option", { value: "" }, "nothing else"), groups);
-    const label = place ? "Its values" : "Values";
     const help = "A range such as 8..16 or 10..90:20, or a list.";
-    const values = { path: ["values"], label, kind: "text", help };
+    const values = field("values", place ? "Its values" : "Values", "text", { help });
     fill(row, picker, axis.field && fieldInput(values, axis, { within }));
   };
   draw();
@@ -87,19 +86,15 @@ export function tournamentForm(hasBuilds) {
     roster: "A roster file",
   };
   if (!(tournament.entrants in choices)) tournament.entrants = Object.keys(choices)[0];
-  const entrants = { path: ["entrants"], label: "Entrants", kind: "choice", choices };
+  const entrants = field("entrants", "Entrants", "choice", { choices });
   const weapons = { default: "That use his ST", all: "Every legal one" };
   const builds = [
-    { path: ["points"], label: "Points", kind: "number", default: 24 },
-    { path: ["builds"], label: "Weapons", kind: "choice", choices: weapons },
-    { path: ["charge"], label: "Poles charge", kind: "flag" },
+    field("points", "Points", "number", { default: 24 }),
+    field("builds", "Weapons", "choice", { choices: weapons }),
+    field("charge", "Poles charge", "flag"),
   ];
-  const compare = {
-    path: ["compare"],
-    label: "Show who gains against the baseline",
-    kind: "flag",
-    help: "The same entrants under the baseline's rules, if those differ.",
-  };
+  const help = "The same entrants under the baseline's rules, if those differ.";
+  const compare = field("compare", "Show who gains against the baseline", "flag", { help });
   const content = [
     fieldInputs([entrants], tournament, { onchange: redraw }),
     tournament.entrants === "builds" && fieldInputs(builds, tournament),

@@ -5,13 +5,13 @@ import { $, toast } from "../shared/dom.js";
 
 let encounter;
 
-function shown({ id, fighters, pending, rules, rules_label: label }) {
+function shown({ id, fighters, pending, rules_label: rules }) {
   if (encounter && encounter !== id) toast("Your link has moved on to another fight.");
   encounter = id;
   const mine = fighters.filter((fighter) => fighter.mine).map(({ name }) => name);
   const asked = ["decision", "roll"].includes(pending.kind);
   $("#title").textContent = mine.join(", ") || "The fight";
-  $("#subtitle").textContent = label ?? rules;
+  $("#subtitle").textContent = rules;
   document.title = `${asked ? "Your turn" : $("#title").textContent} · buckler`;
 }
 

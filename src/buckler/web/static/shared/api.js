@@ -1,7 +1,11 @@
 // Calls to the server. A refusal is thrown as an Error with its `status`, and the fields of its
 // body, such as `problems`. The status is 0 if there was no reply, or the call was aborted.
 
-import { signature } from "./token.js";
+import { stored } from "./storage.js";
+
+// A server with --lan wants the referee's token with every call. It is in this address's own
+// storage and never in a cookie, since a cookie goes to the servers on other ports as well.
+export const token = () => stored(() => localStorage.getItem("buckler-token"));
 
 const failure = (message, status, fields) =>
   Object.assign(new Error(message), { problems: [], ...fields, status });
@@ -12,31 +16,31 @@ const UNEXPLAINED = {
   other: "The server could not do that. The window that runs buckler serve may say why.",
 };
 
+async function namedFile(reply) {
+  const stated = reply.headers.get("Content-Disposition");
+  const [, name] = /filename\*?=(?:UTF-8''|")?([^";]+)/i.exec(stated);
+  const blob = await reply.blob();
+  return new File([blob], decodeURIComponent(name), { type: blob.type });
+}
+
 /**
- * The reply's JSON, or null if it has none. A File is sent as its bytes, anything else as JSON.
- * The call is given up after `patience` milliseconds, or when `signal` is aborted.
+ * The reply's JSON, or null if it has none; with `file`, a File. A Blob is sent as its bytes, any
+ * other body as JSON. The call is given up after `patience` milliseconds, or by its `signal`.
  */
-export async function call(method, url, body, { patience, signal, ...options } = {}) {
+export async function call(method, url, body, { patience, signal, file } = {}) {
   const json = body !== undefined && !(body instanceof Blob);
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   const timer = patience && setTimeout(stop, patience);
   signal?.addEventListener("abort", stop);
   if (signal?.aborted) stop();
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
+  if (body !== undefined) headers["Content-Type"] = `application/${json ? "json" : "octet-stream"}`;
+  const content = json ? JSON.stringify(body) : body;
   let reply, answer;
   try {
-    reply = await fetch(url, {
-      method,
-      headers: {
-        ...signature(),
-        ...(body !== undefined && {
-          "Content-Type": `application/${json ? "json" : "octet-stream"}`,
-        }),
-      },
-      body: json ? JSON.stringify(body) : body,
-      signal: stopper.signal,
-      ...options,
-    });
+    reply = await fetch(url, { method, headers, body: content, signal: stopper.signal });
+    if (reply.ok && file) return await namedFile(reply);
     const text = await reply.text();
     answer = text && reply.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
   } catch {

@@ -37,14 +37,35 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Show `text` in an element, or hide it if there is none. */
+export function say(element, text = "") {
+  // An alert is read aloud again whenever its text is set.
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = !text;
+}
+
 let ids = 0;
 export const newId = () => `id-${++ids}`;
 
 export const button = (label, onclick, attributes = {}) =>
   h("button", { onclick: attempt(onclick), ...attributes }, label);
 
+export const notices = (lines, kind) => lines.map((line) => h("p.notice", { class: kind }, line));
+
+export function bullets(items) {
+  const rows = items.map((item) => h("li", item));
+  return h("ul.bullets", rows);
+}
+
+/** A table whose `head` stands over all columns but the first, which names the `rows`. */
+export const grid = (tag, head, rows) =>
+  h(tag, h("thead", h("tr", h("td"), head)), h("tbody", rows));
+
+export const sideColor = (place) => `var(--side-${place % 6})`;
+
 // Anything outside an open dialog is dimmed, and hidden from screen readers.
-const toastPlace = () => [...document.querySelectorAll("dialog[open]")].pop() ?? $("#toasts");
+export const toastPlace = () =>
+  [...document.querySelectorAll("dialog[open]")].pop() ?? $("#toasts");
 
 export function toast(message, kind = "") {
   const note = h("p.toast", { class: kind, role: kind === "bad" && "alert" }, message);
@@ -80,102 +101,10 @@ export function attempt(action) {
   };
 }
 
-function modal(title, content, buttons, { onsubmit, wide } = {}) {
-  const id = newId();
-  const onclose = () => {
-    // A message outlives the dialog that it was shown over.
-    const note = $(".toast", box);
-    box.remove();
-    if (note) toastPlace().append(note);
-    // Chrome gives an input its focus back without its caret, and then drops what is typed.
-    const focused = document.activeElement;
-    focused?.blur();
-    focused?.focus({ preventScroll: true });
-  };
-  const box = h(
-    "dialog",
-    { "aria-labelledby": id, class: wide && "wide", onclose },
-    h(
-      "form.stack",
-      { onsubmit: (event) => (event.preventDefault(), onsubmit?.()), novalidate: true },
-      h("h2", { id }, title),
-      content,
-      h(".row.end.dialog-buttons", buttons),
-    ),
-  );
-  document.body.append(box);
-  box.showModal();
-  return box;
-}
-
-/**
- * Ask a question. `choices` are [{ label, value, kind }], and the promise gives the chosen one's
- * `value` (by default true), or null. The focus is on `cancel`, so a second Enter does no harm.
- */
-export function ask(title, content, choices, { cancel = "Cancel" } = {}) {
-  return new Promise((resolve) => {
-    const choice = ({ label, value = true, kind }) =>
-      button(label, () => (box.close(), resolve(value)), { class: kind });
-    const back = choice({ label: cancel, value: null });
-    const text = typeof content === "string" ? h("p", content) : content;
-    const box = modal(title, text, [back, choices.map(choice)]);
-    box.addEventListener("close", () => resolve(null));
-    back.focus();
-  });
-}
-
-/**
- * A modal dialog. With `submit` it is a form that closes when that gives anything but false, and
- * otherwise shows the error: `onerror` may place it, and returns what is left to say.
- * Esc asks before it drops what was typed. The dialog's `run(action)` is `submit` for other buttons.
- */
-export function dialog(
-  title,
-  content,
-  { submit, label = "Save", kind = "primary", wide, onerror } = {},
-) {
-  const failure = h("p.notice.bad", { role: "alert", hidden: true });
-  const run = attempt(async (action) => {
-    failure.hidden = true;
-    try {
-      if ((await action()) !== false) box.close();
-    } catch (error) {
-      if (error.status === undefined || !box.open) throw error;
-      failure.textContent = onerror ? onerror(error) : error.message;
-      failure.hidden = !failure.textContent;
-    }
-  });
-  const buttons = [
-    failure,
-    button(submit ? "Cancel" : "Close", () => box.close()),
-    submit && h("button", { type: "submit", class: kind }, label),
-  ];
-  const box = modal(title, content, buttons, { onsubmit: () => submit && run(submit), wide });
-  if (submit) guardTyping(box);
-  return Object.assign(box, { run });
-}
-
-function guardTyping(box) {
-  let typed = false;
-  const leave = async (event) => {
-    if (!typed || !event.cancelable) return;
-    event.preventDefault();
-    const drop = { label: "Drop it", kind: "danger" };
-    if (await ask("Drop what you entered?", null, [drop], { cancel: "Keep editing" })) box.close();
-  };
-  box.addEventListener("input", () => (typed = true));
-  // A browser lets a page refuse `cancel` only once in a row, so Esc is caught before that.
-  box.addEventListener("keydown", (event) => event.key === "Escape" && leave(event));
-  box.addEventListener("cancel", leave);
-}
-
 /** Ask for a file, and hand it to `use`. Any is offered: iOS greys out suffixes that it does not know. */
 export function pickFile(use) {
   const input = h("input", { type: "file" });
-  input.addEventListener(
-    "change",
-    attempt(() => input.files[0] && use(input.files[0])),
-  );
+  input.onchange = attempt(() => input.files[0] && use(input.files[0]));
   input.click();
 }
 
@@ -219,18 +148,7 @@ export function debounce(action, wait = 200) {
   };
 }
 
-/** A chance in percent. One that is not impossible or certain never rounds to look so. */
-export function percent(p) {
-  if (p > 0 && p < 0.0005) return "<0.1%";
-  if (p < 1 && p >= 0.9995) return ">99.9%";
-  return `${Number((100 * p).toFixed(1))}%`;
-}
-
 export const touchScreen = () => matchMedia("(pointer: coarse)").matches;
-
-export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
-
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A button that a key presses too, on the pages of an encounter. */
 export const keyed = (key, label, onclick, attributes = {}) =>

@@ -1,27 +1,20 @@
 // Work in progress, kept in the browser. A tab comes back to its own after a reload, a new tab
 // begins with a copy of the latest, and no tab's save takes the place of another's.
 
-import { ask, button, dialog, h } from "./dom.js";
+import { chooseFrom } from "./dialogs.js";
+import { h } from "./dom.js";
+import { readLocal, readSession, stored } from "./storage.js";
+import { moment } from "./words.js";
 
 const MOST = 20;
 
-// Storage may be blocked or full, and work then lasts only as long as the page.
-function stored(use) {
-  try {
-    return use();
-  } catch {
-    return null;
-  }
-}
-
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const read = (key) => stored(() => JSON.parse(localStorage.getItem(key)));
 
 /** The drafts of one page. A draft's value is anything that JSON can hold. */
 export class Drafts {
   constructor(name) {
     this.prefix = `draft:${name}:`;
-    this.own = stored(() => JSON.parse(sessionStorage.getItem(this.prefix)));
+    this.own = readSession(this.prefix);
     // Without its key, since the tab that made it may be open still.
     if (!this.own && this.latest) this.own = { value: this.latest };
   }
@@ -38,7 +31,7 @@ export class Drafts {
 
   /** Keep a change to this tab's draft. If another tab has changed it too, they part ways. */
   save(value) {
-    const untouched = this.own?.key && same(read(this.own.key), this.own);
+    const untouched = this.own?.key && same(readLocal(this.own.key), this.own);
     if (!same(value, this.own?.value)) this.#write(untouched && this.own.key, value);
     else this.#hold(this.own);
   }
@@ -57,7 +50,7 @@ export class Drafts {
 
   #all() {
     const keys = stored(() => Object.keys(localStorage)) ?? [];
-    const drafts = keys.filter((key) => key.startsWith(this.prefix)).map(read);
+    const drafts = keys.filter((key) => key.startsWith(this.prefix)).map(readLocal);
     return drafts.filter((draft) => draft?.value).sort((one, other) => other.at - one.at);
   }
 
@@ -82,31 +75,16 @@ export class Drafts {
 
 /** Offer the other drafts. `describe(value)` gives a title and a line, and `use` gets the value. */
 export function chooseDraft(drafts, describe, use) {
-  const rows = drafts.others().map(({ key, at, value }) => {
-    const [title, line] = describe(value);
-    const open = () => (box.close(), use(value));
-    const drop = async () => {
-      if (!(await ask(`Delete the draft ${title}?`, line, [{ label: "Delete", kind: "danger" }])))
-        return;
-      localStorage.removeItem(key);
-      row.remove();
+  const items = drafts.others().map(({ key, at, value }) => {
+    const [name, line] = describe(value);
+    return {
+      name,
+      line: `${line} · ${moment(at)}`,
+      use: () => use(value),
+      warning: [`Delete the draft ${name}?`, line],
+      forget: () => localStorage.removeItem(key),
     };
-    const row = h(
-      "li",
-      h(".grow", h("strong", title), h("p.muted", `${line} · ${moment(at)}`)),
-      button("Open", open, { "aria-label": `Open ${title}` }),
-      button("Delete", drop, { class: ["quiet", "danger"], "aria-label": `Delete ${title}` }),
-    );
-    return row;
   });
-  const box = dialog("Other drafts", [
-    rows.length > 0 && h("ul.list", rows),
-    h(
-      "p.muted",
-      `${rows.length ? "" : "None yet. "}This browser keeps your latest ${MOST} drafts.`,
-    ),
-  ]);
+  const note = `${items.length ? "" : "None yet. "}This browser keeps your latest ${MOST} drafts.`;
+  chooseFrom("Other drafts", "Open", items, h("p.muted", note));
 }
-
-export const moment = (time) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

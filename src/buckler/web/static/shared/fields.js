@@ -2,6 +2,23 @@
 
 import { fill, h, newId, numeric } from "./dom.js";
 
+/** A field of the page's own. Its `choices` are words, or labels by word in an object or a Map. */
+export const field = (name, label, kind, more) => ({ path: [name], label, kind, ...more });
+
+export const approachField = (help) =>
+  field("approach", "Approach rounds", "number", { default: 0, help });
+
+/** A form's options, as fields of the fight. */
+export const optionFields = ({ options }) =>
+  options.map((option) => ({ ...option, path: ["options", ...option.path] }));
+
+/** Inputs hold on to their table, so its content is replaced and never the object. */
+export function replaceContent(table, content) {
+  const copy = structuredClone(content);
+  for (const key of Object.keys(table)) delete table[key];
+  Object.assign(table, copy);
+}
+
 export const valueAt = (table, path) => path.reduce((inner, key) => inner?.[key], table);
 
 /** Set a value. `undefined` removes it, and any table that this leaves empty. */
@@ -24,14 +41,18 @@ function defaultOf(field, table) {
   return field.default;
 }
 
+function labelsByWord(choices) {
+  if (Array.isArray(choices)) return new Map(choices.map((word) => [word, word]));
+  return choices instanceof Map ? choices : new Map(Object.entries(choices));
+}
+
 function control(field, value, usual, id) {
   if (field.kind === "flag") {
     return h("input", { id, type: "checkbox", checked: Boolean(value ?? usual) });
   }
   if (field.kind === "choice") {
     const chosen = String(value ?? usual ?? "");
-    const choices =
-      field.choices instanceof Map ? field.choices : new Map(Object.entries(field.choices));
+    const choices = labelsByWord(field.choices);
     // A value that the rules lack stays in view, beside its error.
     const entries =
       choices.has(chosen) || value == null ? [...choices] : [[chosen, chosen], ...choices];
@@ -104,7 +125,7 @@ export function fieldInput(field, table, { within = [], onchange } = {}) {
     { "data-path": key, title: field.main && field.help },
     field.kind === "flag" ? [input, label] : [label, withKeyboard(field, input)],
     h("p.error", { id: `${id}-error` }),
-    h("p.help", { id: `${id}-help`, hidden: Boolean(field.main) || !field.help }, field.help),
+    h("p.help.muted", { id: `${id}-help`, hidden: Boolean(field.main) || !field.help }, field.help),
   );
 }
 

@@ -1,9 +1,11 @@
 // The fight in the builder: how it is kept, and filled from a file or its text.
 
 import { post } from "./api.js";
-import { dialog, fill, h, pickFile, toast } from "./dom.js";
+import { dialog } from "./dialogs.js";
+import { fill, h, notices, pickFile, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { problemText } from "./fields.js";
+import { readSession } from "./storage.js";
 
 const ARRIVAL = "draft-arrival";
 
@@ -25,14 +27,12 @@ export function toBuilder(fields, notes = []) {
 
 /** What `toBuilder` left to be said, once. */
 export function takeArrival() {
-  try {
-    const arrival = JSON.parse(sessionStorage.getItem(ARRIVAL));
-    sessionStorage.removeItem(ARRIVAL);
-    return arrival ?? {};
-  } catch {
-    return {};
-  }
+  const arrival = readSession(ARRIVAL);
+  if (arrival) sessionStorage.removeItem(ARRIVAL);
+  return arrival ?? {};
 }
+
+export const checkFight = (fields) => post("/api/fights/check", { fields });
 
 export const readFight = (content, name) =>
   post(`/api/fights/read?file=${encodeURIComponent(name)}`, new Blob([content]));
@@ -108,7 +108,7 @@ export function editText(name, { text, problems, notes = [] }, use, { foes } = {
     event.preventDefault();
     event.returnValue = true;
   };
-  const content = [notes.map((note) => h("p.notice.warn", note)), list, area];
+  const content = [notices(notes, "warn"), list, area];
   const box = dialog(name, content, { submit, label: "Use this", wide: true });
   show(problems);
   addEventListener("beforeunload", hold);
@@ -117,7 +117,7 @@ export function editText(name, { text, problems, notes = [] }, use, { foes } = {
 
 /** Edit a fight's fields as text, faults and all. */
 export async function editFields(fields, use) {
-  const { source } = await post("/api/fights/check", { fields });
+  const { source } = await checkFight(fields);
   const name = String(fields.title ?? "A fight");
   const { problems } = await readFight(source, name);
   editText(name, { text: source, problems }, use);

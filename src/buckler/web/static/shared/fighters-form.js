@@ -1,8 +1,9 @@
 // A fight's fighters as cards of inputs, with saving and reusing them.
 
 import { call, get, post } from "./api.js";
-import { $, ask, button, dialog, fill, h, toast } from "./dom.js";
-import { fieldInputs, showProblems, summarize } from "./fields.js";
+import { chooseFrom, confirmLoss } from "./dialogs.js";
+import { $, button, fill, h, notices, toast } from "./dom.js";
+import { fieldInputs, summarize } from "./fields.js";
 
 /** One fighter's inputs: the usual ones, and the rest folded away. */
 export function sheetInputs(fields, table, options = {}) {
@@ -46,7 +47,7 @@ export async function saveAsking(url, content) {
     if (!error.taken) throw error;
     const question = `Replace the saved ${error.taken}?`;
     const text = "A fighter of that name is saved already. To keep both, rename this one first.";
-    const sure = await ask(question, text, [{ label: "Replace", kind: "danger" }]);
+    const sure = await confirmLoss(question, text, "Replace");
     return sure && post(url, body);
   });
   if (saved) toast(`${saved.fighter.name} is saved.`);
@@ -56,39 +57,23 @@ export async function saveAsking(url, content) {
 /** Offer the saved fighters of a game. `use` gets the one that is chosen. */
 export async function chooseSaved(game, use) {
   const { fighters, unreadable } = await get("/api/fighters");
-  const rows = fighters
+  const text = "This cannot be undone. Fights that he is in keep him.";
+  const items = fighters
     .filter((saved) => saved.game === game)
-    .map((saved) => {
-      const { name } = saved.fighter;
-      const add = () => {
-        box.close();
-        return use(saved);
-      };
-      const forget = async () => {
-        const text = "This cannot be undone. Fights that he is in keep him.";
-        if (!(await ask(`Delete the saved ${name}?`, text, [{ label: "Delete", kind: "danger" }])))
-          return;
-        await call("DELETE", `/api/fighters/${encodeURIComponent(saved.id)}`);
-        row.remove();
-      };
-      const row = h(
-        "li",
-        h(".grow", h("strong", name), h("p.muted", described(saved.fighter))),
-        button("Add", add, { "aria-label": `Add ${name}` }),
-        button("Delete", forget, { class: ["quiet", "danger"], "aria-label": `Delete ${name}` }),
-      );
-      return row;
-    });
+    .map((saved) => ({
+      name: saved.fighter.name,
+      line: described(saved.fighter),
+      use: () => use(saved),
+      warning: [`Delete the saved ${saved.fighter.name}?`, text],
+      forget: () => call("DELETE", `/api/fighters/${encodeURIComponent(saved.id)}`),
+    }));
   const none = h("p.muted", "None yet for this game. Press Save on a fighter's card to keep him.");
-  const box = dialog("Saved fighters", [
-    rows.length ? h("ul.list", rows) : none,
-    unreadable.map((cause) => h("p.notice.bad", cause)),
-  ]);
+  chooseFrom("Saved fighters", "Add", items, [!items.length && none, notices(unreadable, "bad")]);
 }
 
 /**
  * Edits `fields.fighters` in place, where `fields` is a fight file's content, and calls `onchange`.
- * Call `show(form)` with the `form` of POST /api/fights/check, and `showProblems` with its problems.
+ * Call `show(form)` with the `form` of POST /api/fights/check.
  */
 export class FightersForm {
   // Every card, with those of fighters who were removed and can be put back.
@@ -108,11 +93,6 @@ export class FightersForm {
       this.#cards = [...this.drawn];
     } else if (same) return;
     this.#draw();
-  }
-
-  /** Returns the problems that are about no fighter's field. */
-  showProblems(problems) {
-    return showProblems(this.root, problems);
   }
 
   add(fighter, notes = []) {

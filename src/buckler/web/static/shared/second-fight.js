@@ -1,19 +1,21 @@
 // The dialog that sends the survivors on. It shows who will be in the fight before it starts.
 
 import { encounterUrl, get, post } from "./api.js";
-import { button, capital, dialog, fill, h } from "./dom.js";
-import { fieldInput } from "./fields.js";
-import { keptDraft, openFightFile } from "./fight-file.js";
+import { dialog } from "./dialogs.js";
+import { button, fill, h } from "./dom.js";
+import { field, fieldInput } from "./fields.js";
+import { checkFight, keptDraft, openFightFile } from "./fight-file.js";
+import { capital } from "./words.js";
 
 const choice = (name, label, choices, table, onchange) =>
-  fieldInput({ path: [name], label, kind: "choice", choices }, table, { onchange });
+  fieldInput(field(name, label, "choice", { choices }), table, { onchange });
 
 /** The fights that the survivors can meet: { label, text } by key. */
 async function fightsOnOffer(id) {
   const urls = [encounterUrl(id), "/api/rules", "/api/examples"];
   const [{ game }, allRules, examples] = await Promise.all(urls.map((url) => get(url)));
   const fights = new Map([["anew", { label: "the beaten sides, anew" }]]);
-  const draft = keptDraft() && (await post("/api/fights/check", { fields: keptDraft() }));
+  const draft = keptDraft() && (await checkFight(keptDraft()));
   if (draft?.text && draft.form?.game === game)
     fights.set("draft", { label: "the fight in the builder", text: draft.text });
   for (const { name, title, rules, text } of examples) {

@@ -3,10 +3,6 @@
   const system = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
   const usual = () => (system.matches ? "dark" : "light");
-  const show = (theme) => {
-    root.dataset.theme = theme;
-    document.dispatchEvent(new Event("themechange"));
-  };
   // A browser that blocks storage throws, and the choice then lasts only as long as the page.
   const stored = (use) => {
     try {
@@ -15,7 +11,7 @@
       return null;
     }
   };
-  const follow = () => show(stored((store) => store.getItem("theme")) ?? usual());
+  const follow = () => (root.dataset.theme = stored((store) => store.getItem("theme")) ?? usual());
 
   follow();
   system.addEventListener("change", follow);
@@ -25,6 +21,6 @@
     stored((store) =>
       theme === usual() ? store.removeItem("theme") : store.setItem("theme", theme),
     );
-    show(theme);
+    root.dataset.theme = theme;
   });
 })();

@@ -1,8 +1,10 @@
 // One fighter's dialog: his fields, and what the referee can do with him.
 
-import { $, ask, button, capital, fill, h, refusal } from "../shared/dom.js";
+import { ask } from "../shared/dialogs.js";
+import { $, button, fill, h, refusal } from "../shared/dom.js";
 import { fieldInputs } from "../shared/fields.js";
 import { saveAsking } from "../shared/fighters-form.js";
+import { capital } from "../shared/words.js";
 import { nowIn } from "./checkboxes.js";
 
 const SIGHTS = { hidden: "Nothing", seen: "No numbers", open: "Everything" };
@@ -10,13 +12,13 @@ const SIGHTS = { hidden: "Nothing", seen: "No numbers", open: "Everything" };
 const fieldLabel = (key) =>
   capital(key.replace(/[._]/g, " ").replace(/\b(st|dx|pa|dv)\b/, (word) => word.toUpperCase()));
 
-const described = ({ name, kind, choices = [], help, signed }) => ({
+const described = ({ name, kind, choices, help, signed }) => ({
   path: [name],
   label: fieldLabel(name),
   kind,
   help,
   main: true,
-  choices: new Map(choices.map((it) => [String(it), it])),
+  choices,
   keys: name === "health" ? "+-" : signed ? "-" : undefined,
 });
 

@@ -1,7 +1,8 @@
 // The dialog that hands out player links, with their QR codes.
 
 import { call, get, post } from "../shared/api.js";
-import { ask, button, dialog, fill, h } from "../shared/dom.js";
+import { confirmLoss, dialog } from "../shared/dialogs.js";
+import { button, fill, h } from "../shared/dom.js";
 import { fighterBoxes } from "./checkboxes.js";
 
 export async function playerLinks(url, live) {
@@ -17,13 +18,12 @@ export async function playerLinks(url, live) {
     const who = own.join(", ") || (absent ? "A fighter who is not in this fight" : "Onlookers");
     const revoke = async () => {
       const warning = "It stops working at once. A new link has to be scanned anew.";
-      const choice = { label: "Take it back", kind: "danger" };
-      if (!(await ask(`Take back the link for ${who}?`, warning, [choice]))) return;
+      if (!(await confirmLoss(`Take back the link for ${who}?`, warning, "Take it back"))) return;
       await call("DELETE", `${url}/links/${token}`);
       await refresh();
     };
     return h(
-      "li",
+      "li.row",
       h("img", { src: qr, alt: `QR code for ${who}`, width: 168, height: 168 }),
       h(
         ".stack.grow",

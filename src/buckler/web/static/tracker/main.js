@@ -3,8 +3,10 @@
 import { focusPrompt } from "../encounter/prompt.js";
 import { follow } from "../encounter/view.js";
 import { encounterUrl, get } from "../shared/api.js";
-import { $, button, dialog, fill, h, keyed, showFailure } from "../shared/dom.js";
-import { exportLink, rename, secondFight } from "../shared/encounter-actions.js";
+import { dialog } from "../shared/dialogs.js";
+import { $, button, fill, h, keyed, showFailure } from "../shared/dom.js";
+import { exportLink, rename } from "../shared/encounter-actions.js";
+import { secondFight } from "../shared/second-fight.js";
 import { editFighter } from "./fighter-dialog.js";
 import { playerLinks } from "./links.js";
 import { Outlook } from "./outlook.js";
@@ -55,26 +57,20 @@ function shown(state) {
   outlook.update();
 }
 
-function showTitle({ title, rules, rules_label: label, id }) {
+function showTitle({ title, rules_label: rules, id }) {
   $("#title").textContent = title;
-  $("#subtitle").textContent = `${label ?? rules} · ${id}`;
+  $("#subtitle").textContent = `${rules} · ${id}`;
   document.title = `${title} · buckler`;
 }
 
 function more() {
-  const then = (action) => () => (box.close(), action());
+  const then = (label, action) => button(label, () => (box.close(), action()));
   const box = dialog("This encounter", [
     h(
       ".row",
-      button(
-        "Rename",
-        then(() => rename(live.state, showTitle)),
-      ),
+      then("Rename", () => rename(live.state, showTitle)),
       exportLink(live.state),
-      button(
-        "Start a second fight",
-        then(() => secondFight(live.state)),
-      ),
+      then("Start a second fight", () => secondFight(live.state)),
     ),
     h(
       "dl.terms",

@@ -2,7 +2,8 @@
 
 import { sideColors } from "../encounter/roster.js";
 import { get } from "../shared/api.js";
-import { $, button, capital, debounce, fill, h, percent } from "../shared/dom.js";
+import { $, button, debounce, fill, h } from "../shared/dom.js";
+import { capital, percent } from "../shared/words.js";
 
 /** A sample that never saw a thing happen has not shown it to be impossible. */
 function chance(p, [low, high] = []) {
@@ -80,7 +81,7 @@ export class Outlook {
         h("p.legend", sampled ? "Sampled" : "Exact"),
       ),
       h(
-        ".odds.tall",
+        ".meter.tall",
         { "aria-hidden": "true" },
         sides.map(([side, p]) => h("span", { "--share": p, "--mark": color(side) })),
       ),

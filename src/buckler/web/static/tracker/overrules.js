@@ -2,12 +2,13 @@
 
 import { sendTyped } from "../encounter/readings.js";
 import { get } from "../shared/api.js";
-import { $, button, capital, dialog, fill, h, refusal } from "../shared/dom.js";
-import { fieldInput, fieldInputs, problemText, showProblems } from "../shared/fields.js";
+import { dialog } from "../shared/dialogs.js";
+import { $, bullets, button, fill, h, refusal } from "../shared/dom.js";
+import { field, fieldInput, fieldInputs, problemText, showProblems } from "../shared/fields.js";
 import { chooseSaved, freeName, sheetInputs } from "../shared/fighters-form.js";
+import { capital } from "../shared/words.js";
 import { fighterBoxes } from "./checkboxes.js";
 
-const field = (name, label, kind, more) => ({ path: [name], label, kind, ...more });
 const DICE = [
   field("dice", "Dice or amount", "text", { help: "Such as 2d-1, or 7.", keys: "d+-" }),
   field("faces", "Faces", "text", { help: "Leave it empty to have them rolled.", keys: " " }),
@@ -141,9 +142,9 @@ function withOwnGear(fields, table, gear = {}) {
 
 function showDropped(dropped, reasons) {
   const reason = (place) => reasons[place] !== reasons[place - 1] && capital(reasons[place]);
-  const items = dropped.map((each, place) => h("li", each, h("p.muted", reason(place))));
+  const items = dropped.map((each, place) => [each, h("p.muted", reason(place))]);
   dialog("Some later steps were dropped", [
     h("p", "Undo takes back the correction, and restores them."),
-    h("ul", items),
+    bullets(items),
   ]);
 }
