@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
@@ -87,7 +87,10 @@ def work(doing: str, task: Callable[[Progress], T], *, resumes: bool = False) ->
     try:
         thread.start()
         thread.join(_QUIET_SECONDS)
-        with bar if thread.is_alive() and sys.stderr.isatty() else nullcontext():
+        with ExitStack() as drawn:
+            if thread.is_alive() and sys.stderr.isatty():
+                drawn.callback(bar.stop)  # First, since Ctrl-C may come while it starts.
+                bar.start()
             while thread.is_alive():  # On Windows, Ctrl-C does not end a wait.
                 thread.join(_TICK)
     except KeyboardInterrupt:

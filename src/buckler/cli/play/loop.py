@@ -7,7 +7,7 @@ from collections.abc import Callable
 import typer
 
 from buckler import limits
-from buckler.cli.play import screen as screen
+from buckler.cli.play import screen
 from buckler.cli.play.outlook import Forecaster
 from buckler.cli.play.typing import HELP, as_typed, read_correction, read_line, unheeded
 from buckler.cli.shared import print_json
