@@ -101,9 +101,8 @@ def test_a_sample_under_best_goes_on_while_anyone_can_be_hurt():
     fight = buckler.revise(case("tft-wolves"), changes=changes)
     result = buckler.analyze(fight, method="sample", fights=2000, seed=1)
     assert result.down == {"Ragnar": 0, "Wolf 1": 1, "Wolf 2": 0}
-    # It is a stalemate once nothing can change, and a dagger may outlast the limit on rounds.
-    assert result.stalemate + result.unfinished == pytest.approx(1)
-    assert result.stalemate > 0.97
+    # In one fight of a hundred the cutlass is still unbroken at the limit on rounds.
+    assert (result.stalemate, result.unfinished) == (1, 0)
 
 
 def test_a_sample_cut_off_is_unfinished_not_a_stalemate():

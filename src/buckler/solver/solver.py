@@ -117,10 +117,16 @@ class Solver:
         nodes = self.ladder.nodes
         node_at = np.zeros((BANDS, self._sizes.width), np.int64)
         node_at[nodes["band"], nodes["slot"]] = np.arange(len(nodes))
-        visits = self.visits() if self.flow(np.ones(1)).trapped.any() else _NO_RECORD
-        return partial(
-            walk, self.ladder, Walking(node_at, self.choices, self.graph.counts, verdicts, visits)
-        )
+        visits = ends = _NO_RECORD
+        if self.flow(np.ones(1)).trapped.any():
+            visits, ends = self.visits(), self._chances_of_an_end()
+        work = Walking(node_at, self.choices, self.graph.counts, verdicts, visits, ends)
+        return partial(walk, self.ladder, work)
+
+    def _chances_of_an_end(self) -> Array:
+        ends = self._by_rung(self._sizes.width)
+        self.values(np.ones(self._endings), record=ends)
+        return ends
 
     def _reserve(self, size: int) -> None:
         self._bytes += size
@@ -189,9 +195,8 @@ class Solver:
     def _counts_of_ended(self, weights: Array) -> tuple[float, Array]:
         """Where some fights never end, each edge counts by the chance of an end after it."""
         visits, counts = self._by_rung(self._sizes.width), np.zeros(3)
-        ends = self._by_rung(self._sizes.width)
         self.flow(weights, record=visits)
-        self.values(np.ones(self._endings), record=ends)
+        ends = self._chances_of_an_end()
         new_rounds = count_ended(self.ladder, self.choices, visits, ends, self.graph.counts, counts)
         return new_rounds, counts
 

@@ -11,8 +11,9 @@ from buckler.solver.model import NOBODY, bands_of, is_end
 class Walking(NamedTuple):
     """`node_at` is by band and slot, and `verdicts` by ending.
 
-    `visits`, by rung and slot, is empty unless some fights never end. A hub that is reached and yet
-    has no visits is in a loop that cannot be left, so nobody can be hurt any more.
+    `visits` and the chance that the fight `ends`, by rung and slot, are empty unless some fights
+    never do. A hub that is reached and yet has no visits is in a loop that cannot be left. Until
+    then a fight with no end is played on, since someone may still go down.
     """
 
     node_at: Array
@@ -20,6 +21,7 @@ class Walking(NamedTuple):
     counts: Array
     verdicts: Array
     visits: Array
+    ends: Array
 
 
 @kernel
@@ -42,7 +44,8 @@ def _walk_one(ladder: Ladder, work: Walking, run: Run) -> None:
             if len(work.visits) and work.visits[second, first, slot] == 0.0:
                 return _close(run, node, STALEMATE, rounds)
             if rounds == MOST_ROUNDS:
-                return _close(run, node, UNFINISHED, rounds)
+                endless = len(work.ends) > 0 and work.ends[second, first, slot] == 0.0
+                return _close(run, node, STALEMATE if endless else UNFINISHED, rounds)
             rounds += 1
         choice = 0 if node.chooser == NOBODY else work.choices[second, first, slot]
         move = ladder.moves[node.first_move + choice]
