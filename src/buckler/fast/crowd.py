@@ -110,7 +110,7 @@ def chosen_foe(crowd: Crowd, who: int) -> int:
         return NO_FOE
     foe = settled_foe(crowd, who)
     if foe == NO_FOE:
-        rank = _most_prioritying(crowd, who)
+        rank = _first_by_priority(crowd, who)
         foe = rank & _PLACE
         if member.targeting == WEAKEST:
             crowd.sides[member.side].weakest = rank
@@ -146,7 +146,7 @@ def _ranked(priority: int, who: int) -> int:
 
 
 @inline
-def _most_prioritying(crowd: Crowd, who: int) -> int:
+def _first_by_priority(crowd: Crowd, who: int) -> int:
     member, lowest = crowd.members[who], 2 * _NOT_A_FOE
     if member.targeting == SPREAD:
         # Claims are handed out in file order, so the next is usually just past the last.

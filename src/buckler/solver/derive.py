@@ -105,7 +105,7 @@ def enumerated_graph(
         state, new_rounds = key
         if new_rounds:
             onward = Move([Branch(0, 1.0, _Key(state, new_rounds - 1))])
-            return Node([onward], hub=True, down=_down_bits(state))
+            return Node([onward], new_round=True, down=_down_bits(state))
         asked = game.machine.pending(state)
         if not (ways := ways_on(game, state, asked)):
             return Node(down=_down_bits(state))

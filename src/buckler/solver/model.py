@@ -23,10 +23,10 @@ NODE = np.dtype(
         ("end_move", "u4"),
         ("down", "u2"),  # a bit for each fighter who is down; at a node with no moves, the ending
         ("band", "u1"),
-        ("hub", "?"),  # a new round starts here; every loop passes a hub, and no hub has a choice
+        ("new_round", "?"),  # every loop passes such a node, its head; nobody chooses there
         ("chooser", "u1"),
         ("slot", "u4"),  # this and the rest are the solver's
-        ("hub_number", "u4"),
+        ("head_number", "u4"),
         ("move", "u4"),
     ],
     align=True,
@@ -126,7 +126,7 @@ class Move(NamedTuple):
 class Node(NamedTuple):
     moves: Sequence[Move] = ()
     band: int = 0
-    hub: bool = False
+    new_round: bool = False
     chooser: int = NOBODY
     down: int = 0
 
@@ -152,7 +152,7 @@ def explore(
         known, built = len(keys), len(edges)
         node = expand(key)
         span = (len(moves), len(moves) + len(node.moves))
-        nodes.append((*span, node.down, node.band, node.hub, node.chooser, 0, 0, 0))
+        nodes.append((*span, node.down, node.band, node.new_round, node.chooser, 0, 0, 0))
         for move in node.moves:
             branches = sorted(move.branches, key=lambda branch: branch.damage)
             first, quiet = len(edges), sum(not branch.damage for branch in branches)

@@ -75,7 +75,7 @@ class Solver:
             store=np.empty(sizes.store),
             here=np.empty(sizes.width),
             gains=np.empty(len(self.ladder.moves)),
-            hub_values=np.empty(sizes.group_hubs),
+            head_values=np.empty(sizes.group_heads),
             pool=self._pool,
         )
         for start, stop in self._pass(upward=True):
@@ -170,12 +170,12 @@ class Solver:
             trapped=np.zeros(self._endings),
             taken=np.zeros(len(self.ladder.moves)),
             record=_NO_RECORD if record is None else record,
-            carried=self._by_rung(sizes.hubs),
+            carried=self._by_rung(sizes.heads),
             store=_rows(sizes.store),
             here=_rows(sizes.width),
-            arriving=_rows(sizes.group_hubs),
-            leaving=_rows(sizes.group_hubs),
-            visits=np.empty(sizes.group_hubs),
+            arriving=_rows(sizes.group_heads),
+            leaving=_rows(sizes.group_heads),
+            visits=np.empty(sizes.group_heads),
             pool=self._pool,
         )
 
@@ -188,7 +188,7 @@ class Solver:
         flows = (
             np.repeat(taken, moves["end_edge"] - moves["first_edge"]) * self.ladder.edges["chance"]
         )
-        return float(taken[nodes["first_move"][nodes["hub"]]].sum()), np.einsum(
+        return float(taken[nodes["first_move"][nodes["new_round"]]].sum()), np.einsum(
             "e,ec->c", flows, self.graph.counts
         )
 

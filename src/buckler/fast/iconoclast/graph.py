@@ -49,14 +49,15 @@ _DOWN = Duelist(False, Wear(0, 0, 0, 0))
 class Moment(NamedTuple):
     """In `beat`, those in `turns` have yet to go. With None, the beat has not begun.
 
-    `round` counts from the first for as long as modifiers have yet to end. A hub's is the old one.
+    `round` counts from the first for as long as modifiers have yet to end. At a `new_round`
+    it is the old one.
     """
 
     round: int
     beat: int
     duelists: Duelists
     turns: tuple[int, ...] | None = None
-    hub: bool = False
+    new_round: bool = False
 
 
 def duel_graph(states: Sequence[State], seconds: float, progress: Progress | None) -> Graph:
@@ -138,12 +139,12 @@ class _Duel:
         return prod(wears) * edges + 10 * reactions
 
     def expand(self, moment: Moment) -> Node:
-        round, beat, duelists, turns, hub = moment
+        round, beat, duelists, turns, new_round = moment
         band = bands_of(duelists[self.axes[0]].up, duelists[self.axes[1]].up, 0)
         if not beat:
             return Node(band=band, down=sum(1 << who for who in (0, 1) if not duelists[who].up))
         if not turns or not blows.is_reaction_beat(beat):
-            return Node([Move(self._onward(moment))], band, hub)
+            return Node([Move(self._onward(moment))], band, new_round)
         who = turns[0]
         own, plan, incoming = duelists[who], self.sheets[who].tactics, self.incoming(round, who)
         if plan not in _WATCHFUL or own.lockout:
@@ -180,12 +181,12 @@ class _Duel:
 
     def _onward(self, moment: Moment) -> list[Branch]:
         """The way on from a root, a lot, or the start of a round."""
-        round, beat, duelists, turns, hub = moment
+        round, beat, duelists, turns, new_round = moment
         if blows.is_reaction_beat(beat):
             orders = self._orders(beat, duelists)
             return [Branch(0, 1 / len(orders), self._then(moment, duelists, it)) for it in orders]
-        round = min(round + hub, len(self.periods) - 1)
-        return [Branch(0, 1.0, self.advance(round, beat, duelists, (0, 1) if hub else turns))]
+        round = min(round + new_round, len(self.periods) - 1)
+        return [Branch(0, 1.0, self.advance(round, beat, duelists, (0, 1) if new_round else turns))]
 
     def _orders(self, beat: int, duelists: Duelists) -> list[tuple[int, ...]]:
         """Who reacts. A tie needs a lot only if one's choice can depend on how the other's went."""
@@ -223,7 +224,7 @@ class _Duel:
             )
             beat, duelists, actors = blows.next_beat(beat), (first, second), (0, 1)
             if beat == 1:
-                return Moment(round, beat, duelists, hub=True)
+                return Moment(round, beat, duelists, new_round=True)
             if blows.is_reaction_beat(beat) and (orders := self._orders(beat, duelists))[0]:
                 return Moment(round, beat, duelists, None if len(orders) > 1 else orders[0])
 

@@ -40,7 +40,7 @@ def _expand(
     node, now, used = graph.nodes[number], known.nows[number], known.used[0]
     members = fight.crowd.members
     load(tables, fight, known, number)
-    node.first_move, node.hub, node.down, node.chooser = used.moves, now.new_round, 0, NOBODY
+    node.first_move, node.new_round, node.down, node.chooser = used.moves, now.new_round, 0, NOBODY
     for who, member in enumerate(members):
         node.down |= (not member.up) << who
     node.band = bands_of(members[0].health, members[1].health, tables.low_health) * known.duel
@@ -50,7 +50,7 @@ def _expand(
         pass
     elif now.phase == FORK and not tables.forks[now.fork].chosen:
         count, victim = list_branches(tables, graph.listed, now, members)
-    elif root or (node.hub and not by_lot):
+    elif root or (node.new_round and not by_lot):
         # Nobody chooses as a round starts, so the choice has a node of its own.
         count = add_way(graph.listed, 0, 1.0, NONE, 0)
     else:

@@ -12,8 +12,8 @@ _FAR, _NEAR, _LOCAL = range(3)
 
 GROUP = np.dtype(
     [
-        ("first", "i4"),  # its hubs come first, then its other nodes in the order of play
-        ("hubs", "i4"),
+        ("first", "i4"),  # its heads come first, then its other nodes in the order of play
+        ("heads", "i4"),
         ("end", "i4"),
         ("loops", "?"),  # if not, it is a single node
         ("chooses", "?"),
@@ -24,7 +24,7 @@ GROUP = np.dtype(
 )
 """Nodes that lead to one another without a wound."""
 BAND = np.dtype(
-    [(name, "i4") for name in ("first_group", "end_group", "far", "landing", "width", "hubs")]
+    [(name, "i4") for name in ("first_group", "end_group", "far", "landing", "width", "heads")]
 )
 """Its nodes' slots: below `far` a wound to the second health lands, below `landing` any wound."""
 ROOT = np.dtype([("slot", "i8"), ("first", "i8"), ("second", "i8")])
@@ -57,8 +57,8 @@ class Sizes(NamedTuple):
 
     store: int
     width: int
-    hubs: int
-    group_hubs: int
+    heads: int
+    group_heads: int
     pool: int
 
 
@@ -87,8 +87,8 @@ def arrange(graph: Graph) -> tuple[Ladder, Sizes, Array]:
     roots = np.array([(root.node, *root.health) for root in graph.roots], ROOT)
     nodes, groups, bands = np.empty_like(graph.nodes), np.empty(count, GROUP), np.zeros(BANDS, BAND)
     raw = _Raw(graph.nodes, graph.moves, graph.edges, roots, marks, order, np.empty_like(order))
-    group_count, pool, group_hubs, hardest = _arrange(raw, nodes, groups, bands)
-    _, _, far, landing, width, hubs = map(max, zip(*bands.tolist(), strict=True))
+    group_count, pool, group_heads, hardest = _arrange(raw, nodes, groups, bands)
+    _, _, far, landing, width, heads = map(max, zip(*bands.tolist(), strict=True))
     first, second = map(max, zip(*(root.health for root in graph.roots), strict=True))
     ring = min(hardest + 1, max(second, 1))
     column = (first + 1) * landing
@@ -100,7 +100,7 @@ def arrange(graph: Graph) -> tuple[Ladder, Sizes, Array]:
         (first, second), graph.weak, far,
     )  # fmt: skip
     store = column + (ring + 1) * (first + 1) * far
-    return ladder, Sizes(store, width, hubs, group_hubs, pool), marks["slot"]
+    return ladder, Sizes(store, width, heads, group_heads, pool), marks["slot"]
 
 
 def band_at(ladder: Ladder) -> Array:
@@ -129,15 +129,15 @@ def _arrange(raw: _Raw, nodes: Array, groups: Array, bands: Array) -> tuple[int,
     for node in range(len(raw.nodes)):
         raw.order[raw.marks[node].group] = node
     group_count = _search(raw, True)
-    pool, group_hubs = _lay_out(raw, group_count, nodes, groups, bands)
+    pool, group_heads = _lay_out(raw, group_count, nodes, groups, bands)
     _give_slots(raw, bands)
     for node in range(len(raw.nodes)):
         _point_at_slots(raw, node, groups)
         placed = nodes[raw.marks[node].seen]
-        placed.slot, placed.hub_number = raw.marks[node].slot, raw.nodes[node].hub_number
+        placed.slot, placed.head_number = raw.marks[node].slot, raw.nodes[node].head_number
     for root in raw.roots:
         root.slot = raw.marks[root.slot].slot
-    return group_count, pool, group_hubs, hardest
+    return group_count, pool, group_heads, hardest
 
 
 @routine
@@ -159,7 +159,7 @@ def _mark_landings(raw: _Raw) -> int:
 
 
 @routine
-def _search(raw: _Raw, through_hubs: bool) -> int:
+def _search(raw: _Raw, through_heads: bool) -> int:
     """Tarjan's search over quiet edges. It numbers each group after all that it leads to."""
     for mark in raw.marks:
         mark.seen, mark.group = 0, OUTSIDE
@@ -178,7 +178,7 @@ def _search(raw: _Raw, through_hubs: bool) -> int:
             if mark.edge < end:
                 edge = raw.edges[mark.edge]
                 mark.edge += 1
-                if edge.damage or (raw.nodes[edge.to].hub and not through_hubs):
+                if edge.damage or (raw.nodes[edge.to].new_round and not through_heads):
                     continue
                 if not raw.marks[edge.to].seen:
                     raw.marks[edge.to].parent, node = node, int(edge.to)
@@ -219,32 +219,32 @@ def _lay_out(
             if renumbered[found] == -1 - band:
                 renumbered[found] = number
                 group = groups[number]
-                group.hubs, group.end, group.chooses, group.loops = 0, 0, False, False
+                group.heads, group.end, group.chooses, group.loops = 0, 0, False, False
                 number += 1
         bands[band].end_group = number
     for node in range(len(raw.nodes)):
         raw.marks[node].group = renumbered[raw.marks[node].group]
         group = groups[raw.marks[node].group]
         group.end += 1
-        group.hubs += raw.nodes[node].hub
+        group.heads += raw.nodes[node].new_round
         group.chooses |= raw.nodes[node].chooser != NOBODY
-    placed = pool = most_hubs = 0
+    placed = pool = most_heads = 0
     for number in range(group_count):
         group = groups[number]
-        size, hubs = group.end, group.hubs
+        size, heads = group.end, group.heads
         group.first, group.end, group.pool = placed, placed, pool
         placed += size
-        pool += (size + hubs) * (hubs + 1) if hubs else 0
-        most_hubs = max(most_hubs, hubs)
-    for is_hub in (True, False):
+        pool += (size + heads) * (heads + 1) if heads else 0
+        most_heads = max(most_heads, heads)
+    for new_round in (True, False):
         for rank in range(len(raw.nodes) - 1, -1, -1):
             node = raw.order[rank]
-            if raw.nodes[node].hub == is_hub:
+            if raw.nodes[node].new_round == new_round:
                 group = groups[raw.marks[node].group]
                 raw.marks[node].seen = group.end
                 nodes[group.end] = raw.nodes[node]
                 group.end += 1
-    return pool, most_hubs
+    return pool, most_heads
 
 
 @routine
@@ -254,9 +254,9 @@ def _give_slots(raw: _Raw, bands: Array) -> None:
             node, mark = raw.nodes[number], raw.marks[number]
             if mark.reach == reach:
                 band = bands[node.band]
-                mark.slot, node.hub_number = band.width, band.hubs
+                mark.slot, node.head_number = band.width, band.heads
                 band.width += 1
-                band.hubs += node.hub
+                band.heads += node.new_round
                 band.far += reach == _FAR
                 band.landing += reach != _LOCAL
 

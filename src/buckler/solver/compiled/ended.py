@@ -21,7 +21,7 @@ def count_ended(
                 if node.band != band or is_end(node):
                     continue
                 here = visits[second, first, node.slot]
-                new_rounds += here * ends[second, first, node.slot] * node.hub
+                new_rounds += here * ends[second, first, node.slot] * node.new_round
                 choice = 0 if node.chooser == NOBODY else choices[second, first, node.slot]
                 move = ladder.moves[node.first_move + choice]
                 for index in range(move.first_edge, move.end_edge if here else 0):

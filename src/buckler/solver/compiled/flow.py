@@ -15,7 +15,7 @@ _NEGLIGIBLE = 1e-12
 class Flowing(NamedTuple):
     """One descent, for fifteen rounds. The `opening` one also finds totals over all rounds.
 
-    `carried` holds, by rung and hub, what starts the round after those. `taken` sums the visits to
+    `carried` holds, by rung and head, what starts the round after those. `taken` sums the visits to
     each move; `record`, unless empty, takes them by rung and slot.
     """
 
@@ -67,8 +67,8 @@ def _gather(ladder: Ladder, work: Flowing, band: Record, first: int, second: int
                 mass += row[TOTAL]
                 add_share(work.here[slot], row, 1.0)
                 empty(row)
-    for hub in range(band.hubs):
-        mass += work.carried[second, first, hub]
+    for head in range(band.heads):
+        mass += work.carried[second, first, head]
     return mass
 
 
@@ -78,7 +78,7 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
     for number in range(group.first, group.end):
         node = ladder.nodes[number]
         mass += work.here[node.slot, TOTAL]
-        mass += work.carried[second, first, node.hub_number] if node.hub else 0.0
+        mass += work.carried[second, first, node.head_number] if node.new_round else 0.0
         if mass:
             break
     if not mass:
@@ -87,11 +87,11 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
         follow(ladder, group, work.choices[second, first], NOBODY)
     if group.loops:
         _run_loop(ladder, work, group, work.carried[second, first])
-    elif group.hubs:
-        _pass_hub(work, ladder.nodes[group.first], work.carried[second, first])
+    elif group.heads:
+        _pass_head(work, ladder.nodes[group.first], work.carried[second, first])
     for number in range(group.first, group.end):
         node = ladder.nodes[number]
-        row = work.leaving[number - group.first] if node.hub else work.here[node.slot]
+        row = work.leaving[number - group.first] if node.new_round else work.here[node.slot]
         if row[TOTAL]:
             if len(work.record):
                 work.record[second, first, node.slot] = row[TOTAL]
@@ -100,53 +100,53 @@ def _flow_group(ladder: Ladder, work: Flowing, group: Record, first: int, second
             else:
                 add_share(work.ended[node.down], row, 1.0)
             empty(row)
-    # The loop has already counted what came back round to the hubs.
-    for hub in range(group.hubs):
-        empty(work.here[ladder.nodes[group.first + hub].slot])
+    # The loop has already counted what came back round to the heads.
+    for head in range(group.heads):
+        empty(work.here[ladder.nodes[group.first + head].slot])
 
 
 @expanded
-def _pass_hub(work: Flowing, node: Record, carried: Array) -> None:
-    """At a hub to which nothing comes back, each round's share just leaves in the next."""
-    row, waiting = work.here[node.slot], carried[node.hub_number]
-    carried[node.hub_number] = row[ROUNDS]
+def _pass_head(work: Flowing, node: Record, carried: Array) -> None:
+    """At a head to which nothing comes back, each round's share just leaves in the next."""
+    row, waiting = work.here[node.slot], carried[node.head_number]
+    carried[node.head_number] = row[ROUNDS]
     a_round_later(work.leaving[0], row, row[TOTAL] + (0.0 if work.opening else waiting), waiting)
 
 
 @expanded
 def _run_loop(ladder: Ladder, work: Flowing, group: Record, carried: Array) -> None:
-    """Find what leaves each hub, in all and round by round."""
-    hubs, pool = group.hubs, work.pool
+    """Find what leaves each head, in all and round by round."""
+    heads, pool = group.heads, work.pool
     if group.stale:
         factor(ladder.nodes, ladder.moves, ladder.edges, group, pool, 0.0)
-    for hub in range(hubs):
-        node = ladder.nodes[group.first + hub]
-        empty(work.arriving[hub])
-        add_share(work.arriving[hub], work.here[node.slot], 1.0)
-        work.leaving[hub, 1] = carried[node.hub_number]
-    for local in range(hubs, group.end - group.first):
+    for head in range(heads):
+        node = ladder.nodes[group.first + head]
+        empty(work.arriving[head])
+        add_share(work.arriving[head], work.here[node.slot], 1.0)
+        work.leaving[head, 1] = carried[node.head_number]
+    for local in range(heads, group.end - group.first):
         row = work.here[ladder.nodes[group.first + local].slot]
         if row[TOTAL]:
-            for hub in range(hubs):
-                add_share(work.arriving[hub], row, pool[reach_row(group, local) + hub])
+            for head in range(heads):
+                add_share(work.arriving[head], row, pool[reach_row(group, local) + head])
     for lane in range(1, ROUNDS + 1):
-        for hub in range(hubs):
-            arrives = work.arriving[hub, lane]
-            for source in range(hubs):
-                arrives += work.leaving[source, lane] * pool[reach_row(group, source) + hub]
+        for head in range(heads):
+            arrives = work.arriving[head, lane]
+            for source in range(heads):
+                arrives += work.leaving[source, lane] * pool[reach_row(group, source) + head]
             if lane < ROUNDS:
-                work.leaving[hub, lane + 1] = arrives
+                work.leaving[head, lane + 1] = arrives
             else:
-                carried[ladder.nodes[group.first + hub].hub_number] = arrives
-    for hub in range(hubs):
-        work.visits[hub] = work.arriving[hub, TOTAL]
-        work.leaving[hub, TOTAL] = 0.0
+                carried[ladder.nodes[group.first + head].head_number] = arrives
+    for head in range(heads):
+        work.visits[head] = work.arriving[head, TOTAL]
+        work.leaving[head, TOTAL] = 0.0
         for lane in range(1, ROUNDS + 1):
-            work.leaving[hub, TOTAL] += work.leaving[hub, lane]
+            work.leaving[head, TOTAL] += work.leaving[head, lane]
     if work.opening:
         work.trapped[ladder.nodes[group.first].down] += solve_visits(group, pool, work.visits)
-        for hub in range(hubs):
-            work.leaving[hub, TOTAL] = work.visits[hub]
+        for head in range(heads):
+            work.leaving[head, TOTAL] = work.visits[head]
 
 
 @expanded

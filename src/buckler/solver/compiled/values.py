@@ -26,7 +26,7 @@ class Valuing(NamedTuple):
     store: Array
     here: Array
     gains: Array
-    hub_values: Array
+    head_values: Array
     pool: Array
 
 
@@ -93,7 +93,7 @@ def _value_loop(ladder: Ladder, work: Valuing, group: Record, first: int, second
     # the second side answers in full before the first may switch, which always converges.
     switching = SECOND_SIDE
     for done in range(_MOST_PASSES):
-        _value_hubs(ladder, work, group)
+        _value_heads(ladder, work, group)
         hasty = done < _HASTY_PASSES
         if _sweep(ladder, work, group, NOBODY if hasty else switching):
             group.stale, switching = True, SECOND_SIDE
@@ -140,29 +140,29 @@ def _worth(ladder: Ladder, work: Valuing, move: int) -> float:
 
 
 @expanded
-def _value_hubs(ladder: Ladder, work: Valuing, group: Record) -> None:
+def _value_heads(ladder: Ladder, work: Valuing, group: Record) -> None:
     fade = FADE if work.optimize else 0.0
     if group.stale:
         factor(ladder.nodes, ladder.moves, ladder.edges, group, work.pool, fade)
-    for hub in range(group.hubs):
-        work.here[ladder.nodes[group.first + hub].slot] = 0.0
-    for number in range(group.end - 1, group.first + group.hubs - 1, -1):
+    for head in range(group.heads):
+        work.here[ladder.nodes[group.first + head].slot] = 0.0
+    for number in range(group.end - 1, group.first + group.heads - 1, -1):
         node = ladder.nodes[number]
         work.here[node.slot] = _worth(ladder, work, node.move)
-    for hub in range(group.hubs):
-        work.hub_values[hub] = (1.0 - fade) * _worth(
-            ladder, work, ladder.nodes[group.first + hub].move
+    for head in range(group.heads):
+        work.head_values[head] = (1.0 - fade) * _worth(
+            ladder, work, ladder.nodes[group.first + head].move
         )
-    solve_values(group, work.pool, work.hub_values)
-    for hub in range(group.hubs):
-        work.here[ladder.nodes[group.first + hub].slot] = work.hub_values[hub]
+    solve_values(group, work.pool, work.head_values)
+    for head in range(group.heads):
+        work.here[ladder.nodes[group.first + head].slot] = work.head_values[head]
 
 
 @expanded
 def _sweep(ladder: Ladder, work: Valuing, group: Record, only: int) -> bool:
-    """Value the nodes after the hubs, switching to better moves: both sides' or `only` one's."""
+    """Value the nodes after the heads, switching to better moves: both sides' or `only` one's."""
     switched = False
-    for number in range(group.end - 1, group.first + group.hubs - 1, -1):
+    for number in range(group.end - 1, group.first + group.heads - 1, -1):
         node = ladder.nodes[number]
         taken = node.move
         worth = best = _worth(ladder, work, taken)

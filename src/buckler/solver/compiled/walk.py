@@ -12,7 +12,7 @@ class Walking(NamedTuple):
     """`node_at` is by band and slot, and `verdicts` by ending.
 
     `visits` and the chance that the fight `ends`, by rung and slot, are empty unless some fights
-    never do. A hub that is reached and yet has no visits is in a loop that cannot be left. Until
+    never do. A head that is reached and yet has no visits is in a loop that cannot be left. Until
     then a fight with no end is played on, since someone may still go down.
     """
 
@@ -40,7 +40,7 @@ def _walk_one(ladder: Ladder, work: Walking, run: Run) -> None:
         node = ladder.nodes[work.node_at[bands_of(first, second, ladder.weak), slot]]
         if is_end(node):
             return _close(run, node, work.verdicts[node.down], rounds)
-        if node.hub:
+        if node.new_round:
             if len(work.visits) and work.visits[second, first, slot] == 0.0:
                 return _close(run, node, STALEMATE, rounds)
             if rounds == MOST_ROUNDS:
