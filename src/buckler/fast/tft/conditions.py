@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from buckler.games.tft import tactics
-from buckler.games.tft.actions import Stage, after_action
+from buckler.games.tft.actions import ACTIONS, Stage, after_action
 from buckler.games.tft.body import Arms, Body, Change
 from buckler.games.tft.combatant import WEAK_AT, bearing
 from buckler.jit import Array
 
 Changes = tuple[tuple[Change, ...], ...]
-Turn = tuple[Stage, int, str]
-"""An action that is taken in some stage, with the number of the bearing of him who takes it."""
+Turn = tuple[Stage, int, bool]
+"""What an action's numbers depend on: the stage, the number of his bearing, and if it attacks."""
 
 
 class Setting(NamedTuple):
@@ -77,7 +77,7 @@ def conditions_of(arms: Arms, setting: Setting, starts: tuple[Body, ...]) -> Con
                     (
                         len(names),
                         number_of(after_action(arms, body, name)),
-                        turns.setdefault((stage, his, name), len(turns)),
+                        turns.setdefault((stage, his, ACTIONS[name].attacks), len(turns)),
                     )
                     for name in names
                 ]

@@ -11,7 +11,6 @@ from buckler.engine.play import total
 from buckler.fast.tft.conditions import Conditions, Setting, Turn, conditions_of, padded
 from buckler.fast.tft.records import CHOSEN, NOBODY
 from buckler.games.tft import defenses, tactics
-from buckler.games.tft.actions import ACTIONS
 from buckler.games.tft.body import Body, arms_of
 from buckler.games.tft.combatant import WEAK_AT, Combatant, Threat, threat_of
 from buckler.games.tft.exchange import procedure
@@ -64,15 +63,16 @@ def rows_of(entrant: Entrant) -> Rows:
     def play(turn: Turn | None, low: int) -> tuple[int, ...]:
         if turn is None:
             return _NO_TURN, *_NO_ATTACK
-        stage, bearing, action = turn
+        stage, bearing, attacks = turn
         it = Combatant(rules, sheet, bearings[bearing][low], stage)
-        if not ACTIONS[action].attacks:
+        if not attacks:
             return it.initiative(), *_NO_ATTACK
+        held = it.held
         return (
             it.initiative(),
             CHOSEN,
-            entrant.threats.index(threat_of(it.held)),
-            KINDS.index(it.held.kind),
+            entrant.threats.index(threat_of(held)),
+            KINDS.index(held.kind),
             dice.setdefault(it.damage_dice(), len(dice)),
             total(it.skill()),
             total(it.stops(Threat())) if entrant.counters else 0,

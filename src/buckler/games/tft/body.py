@@ -46,6 +46,18 @@ class Body(NamedTuple):
         return self._replace(backup=place, backup_reload=reload) if self.hand == BACKUP else self
 
 
+def _replace(body: Body, **changes: object) -> Body:
+    fields: list[object] = [*body]
+    for name, value in changes.items():
+        fields[_PLACES[name]] = value
+    return tuple.__new__(Body, fields)
+
+
+# The standard one looks up every field, and the fast path calls it for every condition.
+_PLACES = {name: place for place, name in enumerate(Body._fields)}
+Body._replace = _replace  # type: ignore[method-assign, assignment]
+
+
 class Arms(NamedTuple):
     """What actions and effects know of a fighter's weapons, by hand."""
 
